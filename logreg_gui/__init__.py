@@ -1,0 +1,1 @@
+"""An explorer for logistic regression and its solvers."""

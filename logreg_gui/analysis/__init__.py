@@ -1,0 +1,1 @@
+"""A Scene to results: the one path for the window and the command line."""

@@ -1,0 +1,1 @@
+"""Tables: samples, generators and readers."""

@@ -1,0 +1,93 @@
+"""An immutable table. Tables share their arrays, so nothing may write to one."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logreg_gui.limits import InputError
+
+Values = NDArray[np.float64]
+Rows = NDArray[np.intp] | NDArray[np.bool_]
+
+EPOCH = datetime(1970, 1, 1)
+FIRST_PLACED_ID = 2**32  # rows of a file or a sample count from 0, hand-placed points from here
+
+
+def folded(text: str) -> str:
+    """Return the form in which two names or labels are compared."""
+    return " ".join(text.split()).casefold()
+
+
+def find(wanted: str, names: Sequence[str], kind: str) -> int:
+    """Return the position of a name, whatever its letter case and spaces."""
+    if wanted in names:
+        return names.index(wanted)
+    for position, name in enumerate(names):
+        if folded(name) == folded(wanted):
+            return position
+    choices = ", ".join(map(repr, names[:12])) + (", …" if len(names) > 12 else "")
+    raise InputError(f"There is no {kind} {wanted!r}. Choose from {choices}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Numbers, dates (days since 1970) or categories (positions in `levels`). NaN is a missing value."""
+
+    name: str
+    values: Values
+    levels: tuple[str, ...] | None = None
+    is_date: bool = False
+    spellings: Mapping[float, str] = field(default_factory=dict)  # "+1" for 1.0, in case it becomes a label
+    fault: str | None = None  # why it cannot be used; a dirty column that nobody uses harms nothing
+
+    def text(self, value: float) -> str:
+        """Spell a value so that it reads back unchanged."""
+        if np.isnan(value):
+            return ""
+        if self.levels is not None:
+            return self.levels[int(value)]
+        if self.is_date:
+            moment = EPOCH + timedelta(seconds=round(np.clip(value, -719_162, 2_932_896) * 86_400, 3))
+            return moment.isoformat(" ").removesuffix(" 00:00:00")
+        return self.spellings.get(value) or repr(float(value)).removesuffix(".0")
+
+    def as_categories(self) -> "Column":
+        if self.levels is not None:
+            return self
+        known = ~np.isnan(self.values)
+        distinct = np.unique(self.values[known])
+        codes = np.where(known, np.searchsorted(distinct, self.values), np.nan)
+        return Column(self.name, codes, tuple(map(self.text, distinct)), fault=self.fault)
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    ids: NDArray[np.int64]  # a row keeps its id through every edit
+    notes: tuple[str, ...] = ()  # what the reader left out or decided
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, name: str) -> Column:
+        return self.columns[find(name, self.names, "column")]
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    def with_column(self, new: Column) -> "Table":
+        return replace(self, columns=tuple(new if old.name == new.name else old for old in self.columns))
+
+    def take(self, rows: Rows) -> "Table":
+        columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
+        return replace(self, columns=columns, ids=self.ids[rows])
+
+    def complete_rows(self, names: Iterable[str]) -> NDArray[np.bool_]:
+        missing = np.zeros(len(self), dtype=bool)
+        for name in names:
+            missing |= np.isnan(self[name].values)
+        return ~missing

@@ -1,0 +1,15 @@
+"""The stated limits, and the error for input that cannot be used."""
+
+MAX_FILE_BYTES = 500_000_000
+MAX_ROWS = 2_000_000
+MAX_CLASSES = 10
+MAX_WEIGHTS = 2_000
+MAX_FEATURE_CELLS = 100_000_000
+MAX_SOLVERS = 6
+MAX_ITERATIONS = 100_000
+MAX_STORED_WEIGHTS = 20_000_000  # iterations × weights, for one run
+MAX_MAGNITUDE = 1e100  # squares of larger values, summed, would overflow
+
+
+class InputError(Exception):
+    """Input that cannot be used. The message is one line for the user, and names the cause."""

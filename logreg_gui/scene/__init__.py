@@ -1,0 +1,1 @@
+"""The Scene, its edits and its files."""

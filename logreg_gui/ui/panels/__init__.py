@@ -1,0 +1,1 @@
+"""The cards that hold the plots, and what the mouse does in them."""

@@ -1,0 +1,1 @@
+"""What each plot shows, as pure functions from a moment to a picture."""

@@ -1,0 +1,1 @@
+"""Marks, and the widget that paints them."""
