@@ -1,0 +1,106 @@
+"""Rows of cells from any source, to a table."""
+
+from collections.abc import Iterable, Sequence
+from itertools import islice, zip_longest
+
+import numpy as np
+
+from logreg_gui.data.reading.asides import FOOT_ROWS, find_asides
+from logreg_gui.data.reading.cells import BATCH, BLANK, DATE, NUMBER, WORD, Cells, Collector, Progress, Row, part, tidy
+from logreg_gui.data.reading.columns import as_categories, as_values, kind_of_column, proven_reading
+from logreg_gui.data.reading.header import Header, find_header, left_out
+from logreg_gui.data.table import Table
+from logreg_gui.limits import MAX_ROWS, InputError
+
+HEAD_ROWS = 2_000
+MAX_NOTED_ROWS = 20
+
+
+class Grid:
+    """Collects the rows under the header, column by column."""
+
+    def __init__(self, head: Sequence[Row], separator: str = "") -> None:
+        self.header: Header = find_header(head)
+        self.separator = separator
+        self.collectors = [Collector() for _ in self.header.titles]
+        self.length = 0
+        self._overlong: list[int] = []
+        self._add_batch(head[self.header.first_data_row :])
+
+    def add(self, rows: Iterable[Row], tick: Progress) -> None:
+        """Add rows, and call `tick` now and then with their number so far."""
+        rows = iter(rows)
+        while batch := list(islice(rows, max(1, BATCH // len(self.collectors)))):
+            self._add_batch(batch)
+            self.check_length(0)
+            tick(self.length)
+
+    def check_length(self, more: int) -> None:
+        """Refuse early, with some room for rows that turn out not to be data."""
+        _check_rows(self.length + more - 10 * FOOT_ROWS)
+
+    def _add_batch(self, rows: Sequence[Row]) -> None:
+        width = len(self.collectors)
+        if any(len(row) > width for row in rows):
+            self._overlong += [n for n, row in enumerate(rows, self.length) if any(map(tidy, row[width:]))]
+        columns = zip_longest(*rows, fillvalue="")
+        for collector in self.collectors:
+            collector.add(next(columns, ("",) * len(rows)))
+        self.length += len(rows)
+
+    def to_table(self, progress: Progress) -> Table:
+        count = len(self.collectors)
+        columns = [
+            self.collectors.pop(0).finish(part(progress, 0.6 * n / count, 0.6 * (n + 1) / count)) for n in range(count)
+        ]
+        keep = np.zeros(self.length, dtype=bool)
+        for cells in columns:
+            keep |= cells.kinds != BLANK
+        asides = find_asides(columns, self.header.titles, keep)
+        first_number = self.header.first_data_row + 1
+        if overlong := [row for row in self._overlong if row not in asides]:
+            raise InputError(
+                f"Row {first_number + overlong[0]} has more cells than the table's {count} columns. "
+                f"Name every column, and put quotes around a cell that contains {self.separator!r}."
+            )
+        notes = [*self.header.notes, *_aside_notes(asides, columns, first_number)]
+        keep[list(asides)] = False
+        if not keep.any():
+            raise InputError("There are no rows of data under the header.")
+        _check_rows(np.count_nonzero(keep))
+        if not keep.all():
+            columns = [cells.take(keep) for cells in columns]
+        row_numbers = np.flatnonzero(keep) + first_number
+
+        kinds = [kind_of_column(cells) for cells in columns]
+        readings = {kind: _shared_reading(columns, kinds, kind) for kind in (NUMBER, DATE)}
+        typed = []
+        for n, (title, name, cells, kind) in enumerate(zip(self.header.titles, self.header.names, columns, kinds)):
+            progress(0.6 + 0.4 * n / count)
+            if kind == WORD:
+                typed.append(as_categories(name, cells))
+            elif title or cells.count(BLANK) < len(row_numbers):
+                typed.append(as_values(name, cells, kind, row_numbers, readings[kind], self.separator))
+        progress(1)
+        return Table(tuple(typed), np.arange(len(row_numbers), dtype=np.int64), tuple(notes))
+
+
+def _shared_reading(columns: Sequence[Cells], kinds: Sequence[int], kind: int) -> int | None:
+    proven = {proven_reading(cells, kind) for cells, its_kind in zip(columns, kinds) if its_kind == kind} - {None}
+    return proven.pop() if len(proven) == 1 else None
+
+
+def _aside_notes(asides: dict[int, str], columns: Sequence[Cells], first_number: int) -> list[str]:
+    rows = sorted(asides)
+    notes = [
+        left_out(first_number + row, asides[row], [cells.text(row) for cells in columns])
+        for row in rows[:MAX_NOTED_ROWS]
+    ]
+    if rest := rows[MAX_NOTED_ROWS:]:
+        notes.append(f"{len(rest):,} more such rows are left out, down to row {first_number + rest[-1]}.")
+    return notes
+
+
+def _check_rows(count: int) -> None:
+    if count > MAX_ROWS:
+        raise InputError(f"The table has more than {MAX_ROWS:,} rows, which is the limit.")
