@@ -84,7 +84,7 @@ def _is_input(column: Column, position: int) -> bool:
     if column.levels is None:
         return column.fault is not None or _count_distinct(column, 1) > 1
     levels = _count_distinct(column, MAX_INPUT_LEVELS)
-    rows = np.count_nonzero(~np.isnan(column.values))
+    rows = int(np.count_nonzero(~np.isnan(column.values)))
     return 2 <= levels <= MAX_INPUT_LEVELS and levels < rows and levels <= max(3, rows / 2)
 
 
@@ -100,7 +100,7 @@ def _is_identifier(column: Column, position: int) -> bool:
     is_unnamed = bool(re.fullmatch(r"Column \d+", column.name))
     if words and (words[-1] in COUNTER_WORDS or (len(words) == 1 and words[0] in UNIT_WORDS)):
         return bool(np.all(steps > 0)) or (len(values) >= 20 and len(np.unique(values)) == len(values))
-    counts_rows = values[0] in (0, 1) and bool(np.all(steps == 1))
+    counts_rows = bool(values[0] in (0, 1) and np.all(steps == 1))
     # In a short table, 1, 2, 3… under a name such as "hours" or "dose" is a real input.
     return counts_rows and ((is_unnamed and position == 0) or len(values) > 30)
 

@@ -8,12 +8,13 @@ import io
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from logreg_gui.data.reading.cells import Progress
 from logreg_gui.data.reading.delimited import find_encoding, read_delimited
 from logreg_gui.data.reading.formulas import guarded, unguarded
+from logreg_gui.data.reading.progress import Progress
 from logreg_gui.data.reading.workbook import is_workbook, read_workbook, worksheet_names
 from logreg_gui.data.table import Table
 from logreg_gui.limits import MAX_FILE_BYTES, InputError
@@ -28,7 +29,12 @@ def read_table(path: Path, sheet: str | None = None, progress: Progress = lambda
             return read_workbook(file, sheet, progress)
         if sheet is not None:
             raise InputError(f"There is no sheet {sheet!r}: the file is text, not a workbook.")
-        return read_delimited(file, find_encoding(file), progress)
+        encoding = find_encoding(file)
+        table = read_delimited(file, encoding, progress)
+    if encoding.lower().startswith("utf"):
+        return table
+    note = f"The text is read as {encoding}. If letters look wrong, save the file as UTF-8."
+    return replace(table, notes=(note, *table.notes))
 
 
 def read_text(text: str, progress: Progress = lambda _: None) -> Table:

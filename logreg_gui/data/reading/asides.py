@@ -6,16 +6,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from logreg_gui.data.reading.cells import BLANK, DATE, NUMBER, WORD, Cells, Mask
-from logreg_gui.data.table import Values, folded
+from logreg_gui.data.reading.columns import POINT, proven_reading
+from logreg_gui.data.table import folded
+from logreg_gui.limits import MAX_MAGNITUDE
 
 FOOT_ROWS = 30
+ROUNDING = 1e-4  # how far a displayed total may be from the sum
 
 _SUMMARY = re.compile(
     r"(?:grand |sub-?|overall )?(?:totals?|totale|sum|summe|gesamt|somme|suma|итого|合计|合計|mean|average|avg|median"
     r"|mittelwert|moyenne|min|max|minimum|maximum|count|sd|std|stdev|std\.? dev\.?|standard deviation)(?: \(.*\))? ?:?",
     re.IGNORECASE,
 )
-_REMARK = re.compile(r"[*†#©(`]|//|(?:source|notes?)\b|.*: |(?:\S+\s+){3}", re.IGNORECASE)
+_CREDIT = re.compile(r"(?:sources?|notes?) ?:|# |©", re.IGNORECASE)
+_SENTENCE = re.compile(r"[*†(`]|//|.*: |(?:\S+\s+){3}")
 
 
 def find_asides(columns: Sequence[Cells], titles: Sequence[str], filled: Mask) -> dict[int, str]:
@@ -34,12 +38,12 @@ def _repeated_headers(columns: Sequence[Cells], titles: Sequence[str]) -> list[i
     titled = [(cells, folded(title)) for cells, title in zip(columns, titles) if title]
     if not titled:
         return []
-    matches = np.ones(len(columns[0].codes), dtype=bool)
+    matches = np.ones(len(columns[0].numbers), dtype=bool)
     for cells, title in sorted(titled, key=lambda pair: len(pair[0].texts)):
         codes = [code for code, text in enumerate(cells.texts) if folded(text) == title]
         if not codes:
             return []
-        matches &= np.isin(cells.codes, codes)
+        matches &= cells.rows_with(codes)
     return np.flatnonzero(matches).tolist()
 
 
@@ -49,29 +53,30 @@ def _remarks(columns: Sequence[Cells], is_text: Sequence[bool], data: Mask) -> l
         return []
     remarks = []
     for row in np.flatnonzero(data)[: -FOOT_ROWS - 1 : -1].tolist():
-        filled = [position for position, cells in enumerate(columns) if cells.kinds[row] != BLANK]
-        first = columns[filled[0]]
-        is_new_word = first.kinds[row] == WORD and first.counts[first.codes[row]] == 1
-        if is_new_word and _SUMMARY.fullmatch(first.text(row)):
+        filled = [(cells, text) for cells, text in zip(columns, is_text) if cells.kinds[row] != BLANK]
+        if _SUMMARY.fullmatch(filled[0][0].text(row)):
             continue
-        has_numbers = any(not is_text[p] and columns[p].kinds[row] in (NUMBER, DATE) for p in filled)
-        has_labels = any(is_text[p] and columns[p].counts[columns[p].codes[row]] > 1 for p in filled)
-        stands_out = not is_text[filled[0]] or _REMARK.match(first.text(row)) or not data[row - 1]
-        if (
-            not is_new_word
-            or has_numbers
-            or has_labels
-            or not stands_out
-            or all(is_text[p] for p in filled[1:] or [-1])
-            and len(filled) > 1
-        ):
+        if not _is_footnote(filled, row, is_set_apart=not data[row - 1]):
             break
         remarks.append(row)
     first = columns[0]
-    comments = [code for code in first.used(WORD).tolist() if first.texts[code].startswith("# ")]
-    if comments and not is_text[0]:
-        remarks += np.flatnonzero(np.isin(first.codes, comments)).tolist()
+    if not is_text[0] and (comments := [code for code in first.used(WORD) if _CREDIT.match(first.texts[code])]):
+        remarks += np.flatnonzero(first.rows_with(comments)).tolist()
     return remarks
+
+
+def _is_footnote(filled: Sequence[tuple[Cells, bool]], row: int, is_set_apart: bool) -> bool:
+    """Judge a row by its cells that are not empty, each with whether its column is one of text."""
+    first, first_is_text = filled[0]
+    if first.kinds[row] != WORD or any(is_text and cells.is_label(row) for cells, is_text in filled):
+        return False
+    if _CREDIT.match(first.text(row)):
+        return True
+    if any(not is_text and cells.kinds[row] in (NUMBER, DATE) for cells, is_text in filled):
+        return False
+    is_among_labels = len(filled) == 1 and 2 * len(first.texts) < len(first.codes)
+    is_sentence = len(filled) <= 2 and bool(_SENTENCE.match(first.text(row)))
+    return not first_is_text or is_among_labels or is_sentence or (is_set_apart and len(filled) == 1)
 
 
 def _summaries(columns: Sequence[Cells], is_text: Sequence[bool], data: Mask) -> list[int]:
@@ -81,7 +86,7 @@ def _summaries(columns: Sequence[Cells], is_text: Sequence[bool], data: Mask) ->
         (position, code): rows
         for position, cells in enumerate(columns)
         for code in cells.used(WORD).tolist()
-        if _SUMMARY.fullmatch(cells.texts[code]) and len(rows := np.flatnonzero(data & (cells.codes == code)))
+        if _SUMMARY.fullmatch(cells.texts[code]) and len(rows := np.flatnonzero(data & cells.rows_with([code])))
     }
     plain = data.copy()
     for rows in named.values():
@@ -101,8 +106,9 @@ def _summaries(columns: Sequence[Cells], is_text: Sequence[bool], data: Mask) ->
             is_summary = has_no_labels and (bool(labels) or is_at_foot)
         if is_summary or _adds_up(numeric, rows[0], plain):
             summaries += rows.tolist()
-    if _adds_up(numeric, plain_rows[-1], plain):
-        summaries.append(int(plain_rows[-1]))
+    last = int(plain_rows[-1])
+    if not any(cells.is_label(last) for cells in columns) and _adds_up(numeric, last, plain):
+        summaries.append(last)
     return summaries
 
 
@@ -113,17 +119,10 @@ def _adds_up(numeric: Sequence[Cells], row: int, data: Mask) -> bool:
         return False
     is_telling = False
     for cells in summed:
-        for reading in (0, 1):
-            values = cells.values(reading)
-            above = values[:row][data[:row]]
-            if _is_sum(values[row], above):
-                is_telling |= abs(values[row]) > np.nanmax(np.abs(above), initial=0) > 0
-                break
-        else:
+        values = cells.values(proven_reading(cells, NUMBER) or POINT)
+        above = values[:row][data[:row] & (np.abs(values[:row]) <= MAX_MAGNITUDE)]
+        sizes = np.abs(above)
+        if not abs(values[row] - above.sum()) <= ROUNDING * sizes.sum():
             return False
+        is_telling |= abs(values[row]) > sizes.max(initial=0)
     return is_telling
-
-
-def _is_sum(total: float, values: Values) -> bool:
-    with np.errstate(all="ignore"):
-        return bool(np.isfinite(total) and np.isclose(total, np.nansum(values), rtol=1e-4, atol=0.005))

@@ -2,9 +2,10 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 from math import isnan, nan
 
 import numpy as np
@@ -13,19 +14,20 @@ from numpy.typing import NDArray
 from logreg_gui.data.reading.dates import read_date
 from logreg_gui.data.reading.formulas import unguarded
 from logreg_gui.data.reading.numbers import read_number
-from logreg_gui.data.table import Rows, Values
+from logreg_gui.data.reading.progress import BATCH, Progress
+from logreg_gui.data.table import Values
 
-Progress = Callable[[float], None]
-Row = Sequence[str | float]  # only a workbook has floats
+Row = Sequence[str | float]  # only a workbook has floats, and never NaN
 Mask = NDArray[np.bool_]
+Positions = NDArray[np.intp]
 
 BLANK, MISSING, NUMBER, DATE, WORD = range(5)
-BATCH = 20_000  # cells handled between two calls of `progress`
 
 LABEL_OR_MISSING = {"none", "nil", "missing"}  # labels among words, gaps among numbers
 _MISSING = {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "\\n", "?", ".", "..", "-", "--", "–", "—"}
 _SPREADSHEET_ERROR = re.compile(r"#(?:n/a|nv|n/d|[^\W\d]{3,}(?:/0)?[!?]|#+)|err:\d+")
-_DIGIT = re.compile(r"\d|^[+-]?inf(?:inity)?$", re.IGNORECASE)
+# Has a digit, and is not a code such as "P0042": a million of those should not each be tried as a number and a date.
+_MAY_BE_VALUE = re.compile(r"(?![a-z][\w-]*$).*\d|[+-]?inf(?:inity)?$", re.IGNORECASE)
 _INVISIBLE = str.maketrans("\u00a0", " ", "\0\ufeff\u200b")
 
 
@@ -42,7 +44,7 @@ def interpret(text: str) -> tuple[int, float, float]:
     """Return the kind of a tidy text, and its two readings: see `read_number` and `read_date`."""
     if not text:
         return BLANK, nan, nan
-    if _DIGIT.search(text):
+    if _MAY_BE_VALUE.match(text):
         first, second = read_number(text)
         if not (isnan(first) and isnan(second)):
             return NUMBER, first, second
@@ -59,76 +61,90 @@ class Cells:
     """A column before its type is known. A cell is a number that its source is sure of, or else a text."""
 
     numbers: Values  # by row; NaN where the cell is a text
-    codes: NDArray[np.intp]  # by row: a position in `texts`, which is that of "" for a number
+    text_rows: Positions  # the rows that hold a text, ascending
+    codes: Positions  # for each of those, a position in `texts`
     texts: Sequence[str]
     text_kinds: NDArray[np.int8]
     readings: Values  # 2 × texts
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:
-        kinds = self.text_kinds[self.codes]
-        np.putmask(kinds, ~np.isnan(self.numbers), NUMBER)
+        kinds = np.full(len(self.numbers), NUMBER, dtype=np.int8)
+        kinds[self.text_rows] = self.text_kinds[self.codes]
         return kinds
 
     @cached_property
-    def counts(self) -> NDArray[np.intp]:
+    def counts(self) -> Positions:
         """How often each text occurs."""
         return np.bincount(self.codes, minlength=len(self.texts))
 
     def count(self, kind: int) -> int:
         return int(np.count_nonzero(self.kinds == kind))
 
-    def used(self, kind: int) -> NDArray[np.intp]:
-        """Return the positions of the texts of one kind that occur."""
+    def used(self, kind: int) -> Positions:
+        """Return the codes of the texts of one kind that occur."""
         return np.flatnonzero((self.text_kinds == kind) & (self.counts > 0))
 
+    def rows_with(self, codes: Positions | Sequence[int]) -> Mask:
+        rows = np.zeros(len(self.numbers), dtype=bool)
+        rows[self.text_rows] = np.isin(self.codes, codes)
+        return rows
+
     def text(self, row: int) -> str:
-        return self.texts[self.codes[row]] if isnan(self.numbers[row]) else tidy(self.numbers[row])
+        return self.texts[self._code(row)] if isnan(self.numbers[row]) else tidy(self.numbers[row])
+
+    def is_label(self, row: int) -> bool:
+        """Tell whether the cell holds a word that another row has too."""
+        return bool(self.kinds[row] == WORD and self.counts[self._code(row)] > 1)
 
     def values(self, reading: int) -> Values:
-        return np.where(np.isnan(self.numbers), self.readings[reading][self.codes], self.numbers)
+        values = self.numbers.copy()
+        values[self.text_rows] = self.readings[reading][self.codes]
+        return values
 
-    def take(self, rows: Rows) -> "Cells":
-        return replace(self, numbers=self.numbers[rows], codes=self.codes[rows])
+    def take(self, rows: Mask) -> "Cells":
+        numbers, codes = self.numbers[rows], self.codes[rows[self.text_rows]]
+        return replace(self, numbers=numbers, text_rows=np.flatnonzero(np.isnan(numbers)), codes=codes)
+
+    def _code(self, row: int) -> int:
+        return int(self.codes[np.searchsorted(self.text_rows, row)])
 
 
 class Collector:
     """Gathers a column piece by piece."""
 
     def __init__(self) -> None:
-        self._codes_by_text: dict[str, int] = {"": 0}
+        self._codes_by_text: dict[str, int] = {}
         self._codes = [np.empty(0, dtype=np.intp)]
         self._numbers = [np.empty(0)]
 
-    def code(self, texts: Iterable[str]) -> NDArray[np.intp]:
+    def code(self, texts: Iterable[str]) -> Positions:
         known = self._codes_by_text
         return np.array([known.setdefault(text, len(known)) for text in texts], dtype=np.intp)
 
     def add(self, cells: Row) -> None:
-        self.add_coded(
-            np.array([nan if isinstance(cell, str) else cell for cell in cells], dtype=np.float64),
-            self.code([cell if isinstance(cell, str) else "" for cell in cells]),
-        )
+        texts = [cell for cell in cells if isinstance(cell, str)]
+        if len(texts) == len(cells):
+            numbers = np.full(len(cells), nan)
+        else:
+            numbers = np.array([nan if isinstance(cell, str) else cell for cell in cells])
+        self.add_coded(numbers, self.code(texts))
 
-    def add_coded(self, numbers: Values, codes: NDArray[np.intp]) -> None:
+    def add_coded(self, numbers: Values, codes: Positions) -> None:
+        """Add cells, with a code for each NaN among the numbers."""
         self._numbers.append(numbers)
         self._codes.append(codes)
 
-    def finish(self, progress: Progress) -> Cells:
-        texts = list(self._codes_by_text)
-        meanings = np.empty((len(texts), 3))
-        for start in range(0, len(texts), BATCH):
-            progress(start / len(texts))
-            batch = slice(start, start + BATCH)
-            texts[batch] = map(tidy, texts[batch])
-            meanings[batch] = list(map(interpret, texts[batch]))
+    def to_cells(self, progress: Progress) -> Cells:
+        raw, texts = iter(self._codes_by_text), []
+        meanings = np.empty((len(self._codes_by_text), 3))
+        for start in range(0, len(meanings), BATCH):
+            progress(start / len(meanings))
+            texts += [tidy(text) for text in islice(raw, BATCH)]
+            meanings[start : start + BATCH] = list(map(interpret, texts[start:]))
         numbers, codes = np.concatenate(self._numbers), np.concatenate(self._codes)
-        return Cells(numbers, codes, texts, meanings[:, 0].astype(np.int8), meanings[:, 1:].T)
-
-
-def part(progress: Progress, start: float, end: float) -> Progress:
-    """Return the progress of a stage that takes the whole from `start` to `end`."""
-    return lambda fraction: progress(start + (end - start) * min(fraction, 1))
+        kinds = meanings[:, 0].astype(np.int8)
+        return Cells(numbers, np.flatnonzero(np.isnan(numbers)), codes, texts, kinds, meanings[:, 1:].T)
 
 
 def quoted(text: str) -> str:

@@ -1,8 +1,7 @@
-"""Decides what each column is, numbers, dates or categories, and what is wrong with it."""
+"""Decides whether a column holds numbers or dates, how they are written, and what is wrong with them."""
 
 import re
 from contextlib import suppress
-from heapq import merge
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +17,13 @@ from logreg_gui.data.reading.cells import (
     quoted,
     tidy,
 )
-from logreg_gui.data.table import Column, Values, folded
+from logreg_gui.data.table import Column, Values
 from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE
 
 POINT, COMMA = range(2)  # the two readings of a number
+SERIAL_OF_EPOCH = 25_569
 
+_WITH_UNIT = re.compile(r"[+-]?\d[\d.,]* ?([^\d.,]{1,12})")
 _RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|[-–] ?\d+|or more)")
 
 
@@ -38,6 +39,12 @@ def kind_of_column(cells: Cells) -> int:
     distinct_values = len(cells.used(kind)) + len(np.unique(cells.numbers[:1000])) - 1
     if distinct_values > max(MAX_CLASSES, len(distinct_words)):
         return kind
+    if len(distinct_words) > MAX_CLASSES:
+        units = {
+            match and match[1] for code in distinct_words[:50] for match in [_WITH_UNIT.fullmatch(cells.texts[code])]
+        }
+        if len(units) == 1 and None not in units:
+            return NUMBER  # as free text, "39.1 mm" would be passed over without a word
     is_scale = all(cells.counts[code] > 1 and _RANGE.fullmatch(cells.texts[code]) for code in distinct_words)
     return WORD if is_scale or words > numbers + dates else kind  # a scale is 0, 1, 2, 3+
 
@@ -59,10 +66,10 @@ def as_values(
     noun = "date" if kind == DATE else "number"
     misfits = (cells.kinds > MISSING) & (cells.kinds != kind)
     problems: list[tuple[Mask, str]] = [
-        (misfits, f"is not a {noun}. Correct the cell, or empty it"),
+        (misfits, f"is not a {noun}. Leave only a {noun} in the cell, or empty it"),
         ((cells.kinds == kind) & np.isnan(values), f"is not written like the other {noun}s. Write them all one way"),
         (
-            np.abs(values) > MAX_MAGNITUDE,
+            (values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE),
             f"is infinite or beyond the limit of {MAX_MAGNITUDE:g}. Correct the cell, or empty it",
         ),
     ]
@@ -85,7 +92,7 @@ def _doubt(cells: Cells, kind: int, separator: str) -> tuple[Mask, str] | None:
     doubtful = used[cells.readings[0, used] != cells.readings[1, used]]
     if not len(doubtful):
         return None
-    rows = np.isin(cells.codes, doubtful)
+    rows = cells.rows_with(doubtful)
     if kind == DATE:
         return rows, "is an ambiguous date: the day or the month could come first. Write dates as 2024-03-31"
     texts = [cells.texts[code] for code in doubtful]
@@ -111,31 +118,11 @@ def _spellings(cells: Cells, values: Values) -> dict[float, str]:
     return spellings
 
 
-def as_categories(name: str, cells: Cells) -> Column:
-    numbers = np.unique(cells.numbers[~np.isnan(cells.numbers)])
-    used = np.flatnonzero((cells.text_kinds >= MISSING) & (cells.counts > 0))
-    also_labels = LABEL_OR_MISSING | ({"-", "--", "–"} if "+" in cells.texts else set())
-    is_label = cells.text_kinds > MISSING
-    is_label[[code for code in cells.used(MISSING) if cells.texts[code].lower() in also_labels]] = True
-    used = used[is_label[used]]
-    used = used[np.argsort(-cells.counts[used], kind="stable")]
-    texts = [*(cells.texts[code] for code in used.tolist()), *(tidy(number) for number in numbers)]
-    keys = [folded(text) for text in texts]
-    spelled: dict[str, str] = {}
-    for key, text in zip(keys, texts):
-        spelled.setdefault(key, text)  # the commonest spelling names the level
-    positions = {key: position for position, key in enumerate(_sorted(list(spelled)))}
-    levels = np.fromiter((positions[key] for key in keys), dtype=np.float64, count=len(keys))
-    level_of_text = np.full(len(cells.texts), np.nan)
-    level_of_text[used] = levels[: len(used)]
-    values = level_of_text[cells.codes]
-    if len(numbers):
-        rows = ~np.isnan(cells.numbers)
-        values[rows] = levels[len(used) + np.searchsorted(numbers, cells.numbers[rows])]
-    return Column(name, values, tuple(spelled[key] for key in positions))
-
-
-def _sorted(keys: list[str]) -> list[str]:
-    """Sort in pieces: one call of `sorted` on a million names would freeze the window for a second."""
-    piece = 50_000
-    return list(merge(*(sorted(keys[start : start + piece]) for start in range(0, len(keys), piece))))
+def as_serial_dates(column: Column) -> Column | None:
+    """Recover dates that a spreadsheet wrote as days since 1900, if both the name and the values say so."""
+    if column.is_date or not re.search(r"(?<![a-z])date(?![a-z])", column.name, re.IGNORECASE):
+        return None
+    known = column.values[~np.isnan(column.values)]
+    if not len(known) or known.min() < 10_000 or known.max() > 73_000:
+        return None
+    return Column(column.name, column.values - SERIAL_OF_EPOCH, is_date=True, fault=column.fault)

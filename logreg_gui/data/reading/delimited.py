@@ -8,8 +8,9 @@ from contextlib import suppress
 from itertools import islice
 from typing import BinaryIO, TextIO
 
-from logreg_gui.data.reading.cells import DATE, NUMBER, Progress, interpret, part, tidy
+from logreg_gui.data.reading.cells import DATE, NUMBER, interpret, tidy
 from logreg_gui.data.reading.grid import HEAD_ROWS, Grid
+from logreg_gui.data.reading.progress import Progress, part
 from logreg_gui.data.table import Table
 from logreg_gui.limits import InputError
 
@@ -19,15 +20,18 @@ BULK_BYTES = 1_000_000  # below this, starting DuckDB takes longer than it saves
 
 
 def find_encoding(file: BinaryIO) -> str:
-    """Show chardet the first block that is more than ASCII. If none is, it need not be imported."""
-    while block := file.read(200_000):
-        if not block.isascii() or b"\0" in block:
-            import chardet
+    """Ask chardet about the first lines that are more than ASCII: rows of digits around them mislead it."""
+    while block := file.read(200_000) + file.readline(10_000):
+        if block.isascii() and b"\0" not in block:
+            continue
+        # UTF-16 has zero bytes, and cannot be cut into lines before it is decoded.
+        sample = block if b"\0" in block else b"".join(line for line in block.splitlines(True) if not line.isascii())
+        import chardet
 
-            encoding = chardet.detect(block, prefer_superset=True)["encoding"]
-            if encoding is None:
-                raise InputError("The file is neither text nor a workbook. Save the table as CSV or XLSX.")
-            return encoding
+        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+        if found["encoding"] is None:
+            raise InputError("The file is neither text nor a workbook. Save the table as CSV or XLSX.")
+        return found["encoding"]
     return "utf-8"
 
 
@@ -39,6 +43,12 @@ def read_delimited(file: BinaryIO, encoding: str, progress: Progress) -> Table:
         text.seek(0)
         rows = _rows(text, separator)
         grid = Grid(list(islice(rows, HEAD_ROWS)), separator)
+        if size - file.tell() > BULK_BYTES and separator != " ":
+            from logreg_gui.data.reading.bulk import add_in_bulk
+
+            position = text.tell()
+            if not add_in_bulk(grid, text, size, part(progress, 0, 0.7)):
+                text.seek(position)
         grid.add(rows, lambda _: progress(0.7 * file.tell() / size))
     return grid.to_table(part(progress, 0.7, 1))
 
@@ -47,7 +57,7 @@ def _find_separator(lines: Sequence[str]) -> str:
     """Take the separator that splits most lines, and leaves the most numbers whole."""
     if lines and (declared := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', lines[0], re.IGNORECASE)):
         return declared[1]
-    scores = {}
+    scores: dict[str, float] = {}
     for separator in SEPARATORS + " ":
         if any(separator in line for line in lines) and not (separator == " " and scores):
             with suppress(csv.Error):

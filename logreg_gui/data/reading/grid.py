@@ -6,13 +6,15 @@ from itertools import islice, zip_longest
 import numpy as np
 
 from logreg_gui.data.reading.asides import FOOT_ROWS, find_asides
-from logreg_gui.data.reading.cells import BATCH, BLANK, DATE, NUMBER, WORD, Cells, Collector, Progress, Row, part, tidy
-from logreg_gui.data.reading.columns import as_categories, as_values, kind_of_column, proven_reading
+from logreg_gui.data.reading.categories import as_categories
+from logreg_gui.data.reading.cells import BLANK, DATE, NUMBER, WORD, Cells, Collector, Mask, Row, tidy
+from logreg_gui.data.reading.columns import as_serial_dates, as_values, kind_of_column, proven_reading
 from logreg_gui.data.reading.header import Header, find_header, left_out
+from logreg_gui.data.reading.progress import BATCH, Progress, part, steps
 from logreg_gui.data.table import Table
 from logreg_gui.limits import MAX_ROWS, InputError
 
-HEAD_ROWS = 2_000
+HEAD_ROWS = 400
 MAX_NOTED_ROWS = 20
 
 
@@ -49,10 +51,28 @@ class Grid:
         self.length += len(rows)
 
     def to_table(self, progress: Progress) -> Table:
-        count = len(self.collectors)
-        columns = [
-            self.collectors.pop(0).finish(part(progress, 0.6 * n / count, 0.6 * (n + 1) / count)) for n in range(count)
-        ]
+        columns = [collector.to_cells(step) for collector, step in steps(self.collectors, part(progress, 0, 0.6))]
+        keep, notes = self._data_rows(columns)
+        if not keep.all():
+            columns = [cells.take(keep) for cells in columns]
+        row_numbers = np.flatnonzero(keep) + (self.header.first_data_row + 1)
+        kinds = [kind_of_column(cells) for cells in columns]
+        readings = {kind: _shared_reading(columns, kinds, kind) for kind in (NUMBER, DATE)}
+        described = list(zip(self.header.titles, self.header.names, columns, kinds))
+        typed = []
+        for (title, name, cells, kind), step in steps(described, part(progress, 0.6, 1)):
+            if kind == WORD:
+                typed.append(as_categories(name, cells, step))
+            elif title or cells.count(BLANK) < len(row_numbers):
+                column = as_values(name, cells, kind, row_numbers, readings[kind], self.separator)
+                if dates := as_serial_dates(column):
+                    notes.append(f"Column {name!r} is read as dates: its numbers are a spreadsheet's count of days.")
+                typed.append(dates or column)
+        progress(1)
+        return Table(tuple(typed), np.arange(len(row_numbers), dtype=np.int64), tuple(notes))
+
+    def _data_rows(self, columns: Sequence[Cells]) -> tuple[Mask, list[str]]:
+        """Return the rows to keep, and notes on the others."""
         keep = np.zeros(self.length, dtype=bool)
         for cells in columns:
             keep |= cells.kinds != BLANK
@@ -60,29 +80,14 @@ class Grid:
         first_number = self.header.first_data_row + 1
         if overlong := [row for row in self._overlong if row not in asides]:
             raise InputError(
-                f"Row {first_number + overlong[0]} has more cells than the table's {count} columns. "
+                f"Row {first_number + overlong[0]} has more cells than the table's {len(columns)} columns. "
                 f"Name every column, and put quotes around a cell that contains {self.separator!r}."
             )
-        notes = [*self.header.notes, *_aside_notes(asides, columns, first_number)]
         keep[list(asides)] = False
         if not keep.any():
             raise InputError("There are no rows of data under the header.")
-        _check_rows(np.count_nonzero(keep))
-        if not keep.all():
-            columns = [cells.take(keep) for cells in columns]
-        row_numbers = np.flatnonzero(keep) + first_number
-
-        kinds = [kind_of_column(cells) for cells in columns]
-        readings = {kind: _shared_reading(columns, kinds, kind) for kind in (NUMBER, DATE)}
-        typed = []
-        for n, (title, name, cells, kind) in enumerate(zip(self.header.titles, self.header.names, columns, kinds)):
-            progress(0.6 + 0.4 * n / count)
-            if kind == WORD:
-                typed.append(as_categories(name, cells))
-            elif title or cells.count(BLANK) < len(row_numbers):
-                typed.append(as_values(name, cells, kind, row_numbers, readings[kind], self.separator))
-        progress(1)
-        return Table(tuple(typed), np.arange(len(row_numbers), dtype=np.int64), tuple(notes))
+        _check_rows(int(np.count_nonzero(keep)))
+        return keep, [*self.header.notes, *_aside_notes(asides, columns, first_number)]
 
 
 def _shared_reading(columns: Sequence[Cells], kinds: Sequence[int], kind: int) -> int | None:

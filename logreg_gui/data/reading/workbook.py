@@ -7,8 +7,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import TYPE_CHECKING, BinaryIO
 
-from logreg_gui.data.reading.cells import Progress, Row, part, tidy
+from logreg_gui.data.reading.cells import Row, tidy
 from logreg_gui.data.reading.grid import HEAD_ROWS, Grid
+from logreg_gui.data.reading.progress import Progress, part
 from logreg_gui.data.table import Table, find
 from logreg_gui.limits import MAX_FILE_BYTES, InputError
 
@@ -33,11 +34,10 @@ def read_workbook(file: BinaryIO, wanted: str | None, progress: Progress) -> Tab
     book = _open(file)
     names = _names(book)
     if wanted is not None:
-        return _read_sheet(book, names[find(wanted, names, "sheet")], progress)
+        return _to_table(_sheet(book, names[find(wanted, names, "sheet")]), progress)
     for name in names:
         progress(0)
-        with _as_input_error():
-            sheet = book.get_sheet_by_name(name)
+        sheet = _sheet(book, name)
         if len(names) == 1:
             return _to_table(sheet, progress)
         if _has_table(sheet):
@@ -67,10 +67,9 @@ def _names(book: "CalamineWorkbook") -> list[str]:
     return [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
 
 
-def _read_sheet(book: "CalamineWorkbook", name: str, progress: Progress) -> Table:
+def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
     with _as_input_error():
-        sheet = book.get_sheet_by_name(name)
-    return _to_table(sheet, progress)
+        return book.get_sheet_by_name(name)
 
 
 def _has_table(sheet: "CalamineSheet") -> bool:
@@ -89,7 +88,10 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
     if sheet.start is not None:
         with _as_input_error():
             for row in sheet.iter_rows():
-                yield [cell if type(cell) is float or type(cell) is str else _as_cell(cell) for cell in row]
+                yield [
+                    cell if type(cell) is str or (type(cell) is float and cell == cell) else _as_cell(cell)
+                    for cell in row
+                ]
 
 
 def _as_cell(value: object) -> str | float:
@@ -109,4 +111,6 @@ def _as_input_error() -> Iterator[None]:
     except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
+        if "limit exceeded" in str(error):
+            raise InputError("The sheet spans more cells than the limit. Delete any far outside the table.") from error
         raise InputError("The file is a damaged workbook, or an archive that is not a workbook.") from error
