@@ -1,0 +1,174 @@
+"""Likelihoods of the linear predictor z. They hold no data.
+
+Targets are outputs × rows: +1 where the row belongs to the output's class, −1 elsewhere.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector
+from logreg_gui.engine.links import LINKS, Link
+
+
+@dataclass(frozen=True)
+class Likelihood(ABC):
+    classes: int
+    outputs: tuple[int, ...]  # the classes that have weights
+
+    def targets(self, labels: Indices) -> Matrix:
+        return (labels == np.array(self.outputs)[:, None]) * 2.0 - 1.0
+
+    @property
+    @abstractmethod
+    def curvature_bound(self) -> float: ...
+
+    @property
+    def shift_invariant(self) -> bool:
+        """Whether adding the same weights to every output changes nothing."""
+        return False
+
+    @abstractmethod
+    def loss(self, z: Array, targets: Matrix) -> Array:
+        """Return each row's negative log-likelihood. z may have leading axes."""
+
+    @abstractmethod
+    def derivatives(self, z: Matrix, targets: Matrix) -> tuple[Vector, Matrix, Matrix]:
+        """Return each row's loss, its slope in z, and its curvature in the form that `coupling` takes."""
+
+    @abstractmethod
+    def coupling(self, curvature: Matrix, first: int, second: int) -> Vector | None:
+        """Return each row's second derivative in two outputs, or None if that is zero."""
+
+    @abstractmethod
+    def log_scores(self, z: Array) -> Array:
+        """Return classes × …, whose softmax is the predicted probability."""
+
+    @abstractmethod
+    def margins(self, z: Matrix, targets: Matrix) -> Matrix:
+        """Return rivals × rows: by how much each row is on its own side."""
+
+    @abstractmethod
+    def moderated(self, mean: Array, variance: Array) -> Array:
+        """Return the predictor whose probability is about the average over a normal one."""
+
+    def contrasts(self, z: Array) -> Array:
+        """Return the part of the predictor that probabilities depend on."""
+        return z
+
+    def expected_curvature(self, z: Matrix, targets: Matrix) -> Matrix:
+        """Return the curvature averaged over outcomes: Fisher's information, which R reports."""
+        return self.derivatives(z, targets)[2]
+
+    def probabilities(self, z: Array) -> Array:
+        return softmax(self.log_scores(z))
+
+    def hessian(self, design: Matrix, curvature: Matrix, row_weights: Vector | None) -> Matrix:
+        count, terms = len(self.outputs), len(design)
+        blocks = np.zeros((count, terms, count, terms))
+        for first, second in combinations_with_replacement(range(count), 2):
+            coupling = self.coupling(curvature, first, second)
+            if coupling is not None:
+                weighted = design * (coupling if row_weights is None else coupling * row_weights)
+                blocks[first, :, second] = blocks[second, :, first] = weighted @ design.T
+        return blocks.reshape(count * terms, count * terms)
+
+
+@dataclass(frozen=True)
+class Bernoulli(Likelihood):
+    """Each output is a yes-or-no model: one for two classes, or one for each class against the rest."""
+
+    link: Link = LINKS["logit"]
+
+    @property
+    def curvature_bound(self) -> float:
+        return self.link.curvature_bound
+
+    def loss(self, z: Array, targets: Matrix) -> Array:
+        losses = self.link.loss(z, targets)
+        return losses[..., 0, :] if len(self.outputs) == 1 else losses.sum(axis=-2)
+
+    def derivatives(self, z: Matrix, targets: Matrix) -> tuple[Vector, Matrix, Matrix]:
+        losses, slope, curvature = self.link.derivatives(z, targets)
+        return losses[0] if len(self.outputs) == 1 else losses.sum(axis=0), slope, curvature
+
+    def coupling(self, curvature: Matrix, first: int, second: int) -> Vector | None:
+        return curvature[first] if first == second else None
+
+    def log_scores(self, z: Array) -> Array:
+        yes = -self.link.loss(z, 1.0)
+        if len(self.outputs) > 1:
+            return yes
+        no = -self.link.loss(z, -1.0)
+        return np.concatenate([no, yes] if self.outputs == (1,) else [yes, no])
+
+    def margins(self, z: Matrix, targets: Matrix) -> Matrix:
+        return z * targets
+
+    def moderated(self, mean: Array, variance: Array) -> Array:
+        median = self.link.predictor(0.5)
+        return median + (mean - median) / np.sqrt(1 + self.link.precision * variance)
+
+    def expected_curvature(self, z: Matrix, targets: Matrix) -> Matrix:
+        z = np.clip(z, -500, 500)
+        return -self.link.derivatives(z, 1.0)[1] * self.link.derivatives(z, -1.0)[1]
+
+
+@dataclass(frozen=True)
+class Multinomial(Likelihood):
+    """Softmax over the classes. A class without weights is the pivot, whose predictor is zero."""
+
+    @property
+    def curvature_bound(self) -> float:
+        return 0.5
+
+    @property
+    def shift_invariant(self) -> bool:
+        return len(self.outputs) == self.classes
+
+    def _normalise(self, z: Array, targets: Matrix) -> tuple[Array, Array, Array]:
+        """Return each row's loss, and the outputs' probabilities as numerators and their denominator."""
+        top = z.max(axis=-2) if self.shift_invariant else z.max(axis=-2, initial=0)
+        shares = np.exp(z - top[..., None, :])
+        total = shares.sum(axis=-2) if self.shift_invariant else shares.sum(axis=-2) + np.exp(-top)
+        return np.log(total) + (top - (z * (targets > 0)).sum(axis=-2)), shares, total
+
+    def loss(self, z: Array, targets: Matrix) -> Array:
+        return self._normalise(z, targets)[0]
+
+    def derivatives(self, z: Matrix, targets: Matrix) -> tuple[Vector, Matrix, Matrix]:
+        loss, shares, total = self._normalise(z, targets)
+        shares /= total
+        return loss, shares - (targets > 0), shares
+
+    def coupling(self, curvature: Matrix, first: int, second: int) -> Vector:
+        return curvature[first] * ((first == second) - curvature[second])
+
+    def log_scores(self, z: Array) -> Array:
+        scores = np.zeros((self.classes, *z.shape[1:]), dtype=z.dtype)
+        scores[list(self.outputs)] = z
+        return scores
+
+    def margins(self, z: Matrix, targets: Matrix) -> Matrix:
+        scores = self.log_scores(z)
+        labels = self.log_scores(targets).argmax(axis=0)  # the pivot's 0 beats a column of −1
+        rivals = (labels + np.arange(1, self.classes)[:, None]) % self.classes
+        return np.take_along_axis(scores, labels[None], 0) - np.take_along_axis(scores, rivals, 0)
+
+    def contrasts(self, z: Array) -> Array:
+        """Each class against the mean of the others, which for two classes is the log-odds."""
+        scores = self.log_scores(z)
+        return (scores - scores.mean(axis=0)) * (self.classes / (self.classes - 1))
+
+    def moderated(self, mean: Array, variance: Array) -> Array:
+        scores = self.log_scores(mean)
+        scores = (scores - scores.mean(axis=0)) / np.sqrt(1 + np.pi / 8 * variance)
+        pivot = np.delete(scores, self.outputs, axis=0).sum(axis=0)
+        return scores[list(self.outputs)] - pivot
+
+
+def softmax(scores: Array) -> Array:
+    shares = np.exp(scores - scores.max(axis=0))
+    return shares / shares.sum(axis=0)

@@ -1,0 +1,40 @@
+"""Gaussian naive Bayes: in each class, every input is an independent normal variable."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Indices, Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class NaiveBayes:
+    log_prior: Vector
+    means: Matrix  # classes × inputs
+    variances: Matrix
+
+    @classmethod
+    def fit(cls, values: Matrix, labels: Indices, shared: bool, balanced: bool = False) -> "NaiveBayes":
+        counts = np.bincount(labels)
+        groups = [values[:, labels == label] for label in range(len(counts))]
+        means = np.stack([group.mean(axis=1) for group in groups])
+        variances = np.stack([group.var(axis=1) for group in groups])
+        if shared:
+            variances[:] = counts @ variances / counts.sum()
+        overall = np.where(np.ptp(values, axis=1) > 0, values.var(axis=1), 1e9)
+        prior = np.ones(len(counts)) if balanced else counts
+        return cls(
+            np.log(prior / prior.sum()), means, variances + 1e-9 * overall + 1e-300
+        )  # a class of one has no width
+
+    def evidence(self, values: Matrix, inputs: Sequence[int]) -> Matrix:
+        """Return classes × rows: the log density of these inputs."""
+        total = np.zeros((len(self.means), values.shape[1]))
+        for row, j in zip(values, inputs):
+            variance = self.variances[:, j, None]
+            total -= ((row - self.means[:, j, None]) ** 2 / variance + np.log(2 * np.pi * variance)) / 2
+        return total
+
+    def log_scores(self, values: Matrix) -> Matrix:
+        return self.log_prior[:, None] + self.evidence(values, range(len(values)))

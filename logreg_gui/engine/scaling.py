@@ -1,0 +1,55 @@
+"""Standardisation, and what it does to weights."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Matrix, Vector
+
+
+@dataclass(frozen=True, eq=False)
+class Scaling:
+    """standard = (raw − centre) / spread. Where anything is centred, weights have the intercept first."""
+
+    centre: Vector
+    spread: Vector
+
+    @classmethod
+    def identity(cls, size: int) -> "Scaling":
+        return cls(np.zeros(size), np.ones(size))
+
+    @classmethod
+    def learn(cls, values: Matrix, centred: bool) -> "Scaling":
+        """A constant gets spread 1 and centres to exactly zero: its computed spread would be rounding noise."""
+        top, bottom = values.max(axis=1), values.min(axis=1)
+        constant = top == bottom
+        mean = np.where(constant, top, values.mean(axis=1))
+        width = np.where(constant, 1.0, top - bottom)
+        spread = np.ones(len(values))
+        for term in np.flatnonzero(~constant):  # one at a time, and in units of its range, to stay in bounds
+            deviation = (values[term] - mean[term]) / width[term]
+            spread[term] = width[term] * np.sqrt(deviation @ deviation / len(deviation))
+        return cls(mean if centred else np.zeros(len(values)), np.maximum(spread, 1e-150))
+
+    def with_intercept(self) -> "Scaling":
+        return Scaling(np.concatenate([[0.0], self.centre]), np.concatenate([[1.0], self.spread]))
+
+    def apply(self, values: Matrix, out: Matrix | None = None) -> Matrix:
+        out = np.subtract(values, self.centre[:, None], out=out)
+        out /= self.spread[:, None]
+        return out
+
+    def weights_to_standard(self, weights: Vector) -> Vector:
+        raw = weights.reshape(-1, len(self.spread))
+        standard = raw * self.spread
+        standard[:, 0] += raw @ self.centre
+        return standard.reshape(weights.shape)
+
+    def weights_to_raw(self, weights: Vector) -> Vector:
+        raw = weights.reshape(-1, len(self.spread)) / self.spread
+        raw[:, 0] -= raw @ self.centre
+        return raw.reshape(weights.shape)
+
+    def gradient_to_standard(self, gradient: Vector) -> Vector:
+        raw = gradient.reshape(-1, len(self.spread))
+        return ((raw - raw[:, :1] * self.centre) / self.spread).ravel()

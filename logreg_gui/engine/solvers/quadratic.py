@@ -1,0 +1,57 @@
+"""The minimum of the objective's quadratic model, with the L1 term kept as it is."""
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Matrix, Vector, solve
+from logreg_gui.engine.checkpoint import checkpoint
+from logreg_gui.engine.problem import Point, Problem
+
+
+def model_minimum(problem: Problem, here: Point, hessian: Matrix) -> Vector:
+    """Return the weights at the bottom of the model."""
+    if problem.likelihood.shift_invariant:
+        hessian = hessian + _pin_common_shift(problem, hessian)
+    if problem.penalty.has_l1:
+        return _active_set(hessian, here, problem.penalty.l1)
+    return here.weights - solve(hessian, here.gradient)
+
+
+def promised_fall(problem: Problem, here: Point, target: Vector) -> float:
+    """Return Newton's decrement: about twice the gap that is left."""
+    l1 = problem.penalty.l1_value
+    return float(here.gradient @ (here.weights - target) + l1(here.weights) - l1(target))
+
+
+def _pin_common_shift(problem: Problem, hessian: Matrix) -> Matrix:
+    """Softmax is flat along a shift of all classes' unpenalised weights. Curving it there changes no step."""
+    outputs, terms = problem.shape
+    free = (problem.penalty.l1 + problem.penalty.l2)[:terms] == 0
+    stiffness = hessian.diagonal().reshape(problem.shape).mean(axis=0) * free
+    return np.kron(np.full((outputs, outputs), 1 / outputs), np.diag(stiffness))
+
+
+def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
+    """Guess each weight's sign, solve the system that the guess makes linear, and correct the guess."""
+    hessian = hessian + np.diag(1e-11 * hessian.diagonal() + 1e-200)  # twin columns would make it singular
+    weights, settled = here.weights.copy(), True
+    for attempt in range(20 + 5 * len(weights)):
+        checkpoint()
+        slope = here.gradient + hessian @ (weights - here.weights)
+        if settled:
+            entering = (weights == 0) & (np.abs(slope) > l1 * (1 + 1e-10)) & (l1 > 0)
+            if attempt and not entering.any():
+                break
+            signs = np.where(entering, -np.sign(slope), np.sign(weights)) * (l1 > 0)
+        active = np.flatnonzero((signs != 0) | (l1 == 0))
+        move = np.zeros_like(weights)
+        move[active] = np.linalg.solve(hessian[active[:, None], active], -(slope + l1 * signs)[active])
+        crossing = np.flatnonzero((weights + move) * signs < 0)
+        settled = len(crossing) == 0
+        if settled:
+            weights += move
+        else:  # go as far as the first weight that reaches zero, and leave it there
+            reach = -weights[crossing] / move[crossing]
+            weights += reach.min() * move
+            stopped = crossing[reach == reach.min()]
+            weights[stopped] = signs[stopped] = 0.0
+    return weights

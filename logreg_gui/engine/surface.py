@@ -1,0 +1,75 @@
+"""The objective over a rectangle of a plane.
+
+The likelihood is smooth, so it is evaluated at a few Chebyshev nodes and interpolated; more nodes are used until the
+interpolation's highest terms vanish. The penalty has kinks, and is added exactly.
+"""
+
+from functools import cache
+
+import numpy as np
+from numpy.polynomial import chebyshev
+
+from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
+from logreg_gui.engine.checkpoint import checkpoint
+from logreg_gui.engine.plane import Frame, Plane
+from logreg_gui.engine.problem import Problem
+
+RESOLUTION = 128
+NODE_COUNTS = (14, 22, 36, 60)
+TOLERANCE = 0.04  # of the gap to the lowest height, where that gap is not tiny
+LOWEST_CONTOUR = 2e-3  # of the range
+CEILING = 1e30
+
+
+def likelihood_grid(problem: Problem, plane: Plane, a: Vector, b: Vector) -> Matrix:
+    """Return the negative log-likelihood as b × a. On a plane the predictor is z₀ + a·u + b·v."""
+    centre = np.array([a.mean(), b.mean()])
+    spanning = np.vstack([plane.weights(centre), plane.basis]).reshape(-1, problem.shape[1])
+    nodes = np.ones((len(b), len(a), 3))
+    nodes[..., 1], nodes[..., 2] = a - centre[0], (b - centre[1])[:, None]
+    flat, total = nodes.reshape(-1, 3), np.zeros(len(a) * len(b))
+    for rows in row_blocks(problem.rows, problem.shape[0], cells=1024):
+        parts = (spanning @ problem.design[:, rows]).reshape(3, -1)
+        for some in row_blocks(len(flat), parts.shape[1], cells=32_768):
+            checkpoint()
+            z = (flat[some] @ parts).reshape(len(flat[some]), problem.shape[0], -1)
+            total[some] += problem.total(problem.likelihood.loss(z, problem.targets[:, rows]), rows)
+    return np.minimum(total, CEILING).reshape(len(b), len(a))
+
+
+def likelihood_surface(problem: Problem, plane: Plane, frame: Frame, penalty: Matrix, most_nodes: int = 128) -> Matrix:
+    for count in NODE_COUNTS:
+        nodes, to_series, to_grid = _chebyshev(count)
+        values = likelihood_grid(problem, plane, frame.left + nodes * frame.width, frame.bottom + nodes * frame.height)
+        # The logarithm tames both an exponential wall and a plateau near zero.
+        floor = 1e-4 * np.median(values) + 1e-300
+        series = to_series @ np.log(values + floor) @ to_series.T
+        fine = np.exp(to_grid @ series @ to_grid.T) - floor
+        coarse = np.exp(to_grid[:, :-2] @ series[:-2, :-2] @ to_grid[:, :-2].T) - floor
+        gap = fine + penalty
+        gap -= gap.min()
+        allowed = np.minimum(TOLERANCE * np.maximum(gap, LOWEST_CONTOUR * gap.max()), 1e-3 * gap.max())
+        if (np.abs(fine - coarse) <= allowed + 1e-13 * fine).all() or count >= most_nodes:
+            return fine
+    return likelihood_grid(problem, plane, *frame.grid(RESOLUTION, RESOLUTION))
+
+
+def penalty_surface(problem: Problem, plane: Plane, frame: Frame) -> Matrix:
+    a, b = frame.grid(RESOLUTION, RESOLUTION)
+    b, penalty, (u, v), offset = b[:, None], problem.penalty, plane.basis, plane.offset
+    spanning = np.stack([offset, u, v])
+    q = spanning * penalty.l2 @ spanning.T
+    heights = (q[0, 0] / 2 + q[0, 1] * a + q[1, 1] / 2 * a * a) + (q[0, 2] * b + q[2, 2] / 2 * b * b) + q[1, 2] * b * a
+    moving = (u != 0) | (v != 0)
+    heights += np.abs(offset) @ (penalty.l1 * ~moving)
+    for j in np.flatnonzero(penalty.l1 * moving):
+        heights += np.abs(penalty.l1[j] * (offset[j] + u[j] * a) + penalty.l1[j] * v[j] * b)
+    return heights
+
+
+@cache
+def _chebyshev(count: int) -> tuple[Vector, Matrix, Matrix]:
+    """Return nodes in [0, 1], the map from their values to a series, and from that to the even grid."""
+    nodes = chebyshev.chebpts1(count)
+    to_series = np.linalg.inv(chebyshev.chebvander(nodes, count - 1))
+    return (nodes + 1) / 2, to_series, chebyshev.chebvander(np.linspace(-1, 1, RESOLUTION), count - 1)
