@@ -1,1 +1,17 @@
-"""x"""
+"""The command line: the window, `fit` and `render`."""
+
+import os
+import sys
+
+
+def main(argv: list[str] | None = None) -> int:
+    # A second BLAS thread is rarely faster at these sizes, and competes with the window. It is read at import.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    from logreg_gui.cli.commands import run
+    from logreg_gui.limits import InputError
+
+    try:
+        return run(sys.argv[1:] if argv is None else argv)
+    except InputError as error:
+        print("logreg-gui:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return 2

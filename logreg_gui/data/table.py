@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -54,6 +55,14 @@ class Column:
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return self.spellings.get(value) or repr(float(value)).removesuffix(".0")
 
+    @cached_property
+    def typical(self) -> float:
+        """The mean, or the commonest category."""
+        known = self.values[~np.isnan(self.values)]
+        if not len(known):
+            return 0.0
+        return float(known.mean() if self.levels is None else np.bincount(known.astype(np.intp)).argmax())
+
     def as_categories(self) -> "Column":
         if self.levels is not None:
             return self
@@ -66,7 +75,7 @@ class Column:
 @dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[Column, ...]
-    ids: NDArray[np.int64]  # a row keeps its id through every edit
+    ids: NDArray[np.int64]  # ascending; a row keeps its id through every edit
     notes: tuple[str, ...] = ()  # what the reader left out or decided
 
     def __len__(self) -> int:
@@ -85,6 +94,14 @@ class Table:
     def take(self, rows: Rows) -> "Table":
         columns = tuple(replace(column, values=column.values[rows]) for column in self.columns)
         return replace(self, columns=columns, ids=self.ids[rows])
+
+    def joined(self, other: "Table") -> "Table":
+        """Add the rows of a table with the same columns, keeping the ids in order."""
+        ids = np.concatenate([self.ids, other.ids])
+        order = np.argsort(ids, kind="stable")
+        pairs = zip(self.columns, other.columns)
+        columns = tuple(replace(mine, values=np.concatenate([mine.values, its.values])[order]) for mine, its in pairs)
+        return replace(self, columns=columns, ids=ids[order])
 
     def complete_rows(self, names: Iterable[str]) -> NDArray[np.bool_]:
         missing = np.zeros(len(self), dtype=bool)

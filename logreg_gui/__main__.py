@@ -1,0 +1,5 @@
+import sys
+
+from logreg_gui.cli import main
+
+sys.exit(main())

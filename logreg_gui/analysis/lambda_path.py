@@ -1,0 +1,63 @@
+"""The optimum as λ varies, and its cross-validated loss."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from logreg_gui.analysis.dataset import shuffled_ranks
+from logreg_gui.analysis.fit import Fit
+from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.optimum import find_optimum
+from logreg_gui.engine.scores import log_losses
+from logreg_gui.scene.scene import Model
+
+FOLDS = 5
+WEAKEST = 1e-3
+
+
+@dataclass(frozen=True, eq=False)
+class LambdaPath:
+    strengths: Vector  # falling, so that each fit starts from a simpler one
+    weights: Matrix  # a row for each strength so far, without intercepts
+    names: list[str]
+    loss: Vector | None = None  # per held-out row
+    loss_error: Vector | None = None
+    progress: float = 0.0
+
+    @property
+    def best(self) -> float | None:
+        return None if self.loss is None else float(self.strengths[self.loss.argmin()])
+
+
+def _optima(fit: Fit, strengths: Vector, l1_ratio: float) -> Iterator[Vector]:
+    weights = None
+    for strength in strengths:
+        yield (weights := find_optimum(fit.penalised(strength, l1_ratio).problem, weights).weights)
+
+
+def trace_path(fit: Fit, model: Model) -> Iterator[LambdaPath]:
+    dataset, train = fit.dataset, fit.dataset.train
+    decades = int(np.ceil(np.log10(max(len(train), 100)))) + 1
+    strengths = np.geomspace(10.0**decades, WEAKEST, 4 * (decades + 3) + 1)
+    slopes = np.flatnonzero(fit.penalised(1.0, 0.0).problem.penalty.l2)
+    path = LambdaPath(strengths, np.empty((0, len(slopes))), [fit.weight_names[j] for j in slopes])
+    folds = min(FOLDS, int(np.bincount(train.labels).min()))
+    each = 1 / (len(strengths) * (folds + 1))
+    for weights in _optima(fit, strengths, model.l1_share):
+        yield (path := replace(path, weights=np.vstack([path.weights, weights[slopes]]), progress=path.progress + each))
+    if folds < 2:  # a class of one cannot be both learned and tested
+        yield replace(path, progress=1.0)
+        return
+    fold_of = shuffled_ranks(train, dataset.seed + 2) % folds
+    losses = np.empty((folds, len(strengths)))
+    for fold in range(folds):
+        inner, held = Fit.unpenalised(dataset, model, train.take(fold_of != fold)), train.take(fold_of == fold)
+        design = inner.features.design(held.values)
+        counts = None if fit.problem.row_weights is None else fit.problem.row_weights[fold_of == fold]
+        for k, weights in enumerate(_optima(inner, strengths, model.l1_share)):
+            scores = inner.likelihood.log_scores(weights.reshape(inner.problem.shape) @ design)
+            losses[fold, k] = np.average(log_losses(scores, held.labels), weights=counts)
+            yield (path := replace(path, progress=path.progress + each))
+    loss = np.average(losses, axis=0, weights=np.bincount(fold_of))
+    yield replace(path, loss=loss, loss_error=losses.std(axis=0, ddof=1) / np.sqrt(folds), progress=1.0)

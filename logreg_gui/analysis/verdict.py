@@ -1,0 +1,118 @@
+"""How a fit ended, in a teacher's words, with the remedy."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from msgspec.structs import replace
+
+from logreg_gui.analysis.dataset import NothingToFitError
+from logreg_gui.analysis.fit import Fit, plan
+from logreg_gui.analysis.results import Results
+from logreg_gui.engine.driver import Ending, Outcome
+from logreg_gui.engine.optimum import Optimum
+from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.limits import MAX_ITERATIONS
+from logreg_gui.scene.scene import Runner, Scene, Start, changed
+
+MOST_NAMED = 6
+
+
+@dataclass(frozen=True)
+class Remedy:
+    label: str
+    edit: Callable[[Scene], Scene]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    text: str
+    remedy: Remedy | None = None
+    trouble: bool = False
+
+
+def setting(label: str, path: str, value: object) -> Remedy:
+    return Remedy(label, lambda scene: changed(scene, path, value))
+
+
+def runner_change(label: str, **fields: object) -> Remedy:
+    return Remedy(label, lambda scene: changed(scene, f"solvers.{scene.selected}", replace(scene.runner, **fields)))
+
+
+ADD_L2 = Remedy("Add L2", lambda s: replace(s, model=replace(s.model, penalty="l2", strength=s.model.strength or 1.0)))
+STANDARDIZE = setting("Standardize", "model.standardize", True)
+USE_NEWTON = Remedy("Use Newton", lambda scene: changed(scene, f"solvers.{scene.selected}", Runner("newton")))
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def collinearity(fit: Fit, optimum: Optimum) -> str | None:
+    if optimum.span is None or not optimum.rank_deficient:
+        return None
+    names = [fit.features.names[j] for j in optimum.span.collinear_terms]
+    listed = ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
+    cause = f"The term {listed} never varies" if len(names) == 1 else f"The terms {listed} are collinear"
+    return f"{cause}, so many weights fit equally well."
+
+
+def verdict(results: Results) -> Verdict:
+    scene, fit, optimum = results.scene, results.fit, results.optimum
+    if isinstance(results.trouble, NothingToFitError):
+        return Verdict(results.trouble.invitation)
+    if fit is None:
+        simpler = (
+            setting("Use linear features", "model.features", "linear") if scene.model.features != "linear" else None
+        )
+        return Verdict(str(results.trouble), simpler, trouble=True)
+    run, solver = results.run, SOLVERS[scene.runner.name].label
+    figures = f"Objective {run.objective[-1]:.4g}" + (
+        f", accuracy {results.accuracy:.1%}." if results.accuracy is not None else "."
+    )
+    if scene.start.held:
+        best = f" The best possible is {optimum.objective:.4g}." if optimum and not optimum.separation else ""
+        return Verdict(f"Your fit: {figures.lower()}{best}", setting(f"Let {solver} continue", "start.held", False))
+    outcome = results.outcome(run)
+    if outcome is None or optimum is None:
+        return Verdict(f"{solver} is at iteration {run.iterations:,}…" if not run.ending else "Checking the optimum…")
+    steps = counted(run.iterations, "iteration")
+    if outcome is Outcome.SEPARATED:
+        how = "separate the classes" if optimum.separation == "complete" else "separate some of the points perfectly"
+        return Verdict(f"These features {how}, so the weights grow without end.", ADD_L2, trouble=True)
+    if outcome is Outcome.CONVERGED:
+        return _converged(results, fit, optimum, f"{solver} converged in {steps}.", figures)
+    if outcome is Outcome.DIVERGED:
+        return Verdict(f"{solver} diverged after {steps}: its steps overshoot.", _calm_down(scene), trouble=True)
+    gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
+    unscaled = fit.problem.scaling is not None
+    if outcome is Outcome.MAX_ITER:
+        longer = min(10 * run.iterations, MAX_ITERATIONS)
+        can_run = replace(scene.runner, max_iter=longer)
+        more = plan(can_run, 0).limit(fit.problem.size) > run.iterations
+        remedy = STANDARDIZE if unscaled else runner_change("Run longer", max_iter=longer) if more else USE_NEWTON
+        return Verdict(f"{solver} reached its limit of {steps}, {gap}.", remedy, trouble=True)
+    if run.ending is Ending.RULE:
+        tolerance = SOLVERS[scene.runner.name].tolerance if scene.runner.tolerance is None else scene.runner.tolerance
+        tighter = runner_change("Tighten the rule", tolerance=tolerance / 1000)
+        return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter, trouble=True)
+    remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.runner.name != "newton" else ADD_L2
+    return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy, trouble=True)
+
+
+def _converged(results: Results, fit: Fit, optimum: Optimum, said: str, figures: str) -> Verdict:
+    if collinear := collinearity(fit, optimum):
+        return Verdict(f"{said} {collinear}", ADD_L2, trouble=True)
+    penalty = fit.problem.penalty
+    if penalty.has_l1 and not (optimum.weights * penalty.l1).any():
+        # The first weight enters where λ falls to the largest slope of the likelihood.
+        slopes = np.abs(fit.problem.at(optimum.weights).gradient)[penalty.l1 > 0]
+        lower = float(f"{slopes.max() / results.scene.model.l1_share / 4:.2g}")
+        return Verdict("L1 has set every weight to zero.", setting("Lower λ", "model.strength", lower), trouble=True)
+    return Verdict(f"{said} {figures}")
+
+
+def _calm_down(scene: Scene) -> Remedy:
+    if scene.runner.settings:
+        return runner_change("Use a safe step", settings={})
+    return setting("Start from zero", "start", Start()) if scene.start.kind != "zero" else USE_NEWTON

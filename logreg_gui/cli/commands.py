@@ -1,0 +1,84 @@
+"""What each command does. Only the window and `render` import Qt."""
+
+import argparse
+import io
+import json
+import sys
+from collections import deque
+from pathlib import Path
+
+import numpy as np
+from msgspec.structs import replace
+
+from logreg_gui.analysis.analyst import Analyst
+from logreg_gui.analysis.inference import infer
+from logreg_gui.analysis.results import Request
+from logreg_gui.cli.options import Parser, add_scene_options, open_content, within
+from logreg_gui.export import PLOTS, TABLES, report
+from logreg_gui.limits import MAX_ITERATIONS, InputError
+from logreg_gui.scene.scene import Scene, View
+
+USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
+       logreg-gui fit FILE [OPTIONS] [--json]       print the fit
+       logreg-gui render [FILE] [OPTIONS] -o OUT    write plots, an animation, a table or a script"""
+
+
+def run(words: list[str]) -> int:
+    command = words[0] if words[:1] in (["fit"], ["render"]) else "window"
+    parser = Parser(prog="logreg-gui", usage=USAGE, allow_abbrev=False)
+    about = "a table (CSV, TSV, Excel, OpenDocument), a .logreg scene or a .lesson"
+    parser.add_argument("file", metavar="FILE", type=Path, nargs=None if command == "fit" else "?", help=about)
+    if command == "fit":
+        parser.add_argument("--json", action="store_true", help="print one JSON object")
+    if command == "render":
+        add = parser.add_argument
+        add("-o", "--out", type=Path, required=True, help="ends in .png, .svg, .pdf, .gif, .csv or .py")
+        add("--plot", choices=PLOTS, default="all", help="default: all")
+        add("--table", choices=TABLES, default="points", help="what a .csv holds (default: points)")
+        add("--iteration", type=within(int, 0, MAX_ITERATIONS), metavar="N", help="default: the last")
+        add("--theme", choices=("light", "dark", "contrast"), default="light")
+    add_scene_options(parser)
+    args = parser.parse_args(words[command != "window" :])
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell λ
+    with np.errstate(all="ignore"):
+        return {"window": window, "fit": fit, "render": render}[command](args)
+
+
+def _scene(args: argparse.Namespace) -> tuple[Scene, list[str]]:
+    content, guesses = open_content(args)
+    if not isinstance(content, Scene):
+        raise InputError(f"{args.file.name} is a lesson; open it in the window.")
+    return content, guesses
+
+
+def fit(args: argparse.Namespace) -> int:
+    scene, guesses = _scene(args)
+    view = View(threshold=scene.view.threshold)
+    alone = replace(scene, solvers=(scene.runner,), selected=0, view=view, start=replace(scene.start, held=False))
+    results = Analyst().finish(Request(alone, aspect=None, tabs=False))
+    if results.trouble:
+        raise results.trouble
+    assert results.fit and results.optimum
+    [table] = deque(infer(results.fit, results.optimum, results.best_weights, ratio_tests=not args.json), maxlen=1)
+    if args.json:
+        print(json.dumps(report.summary(results, table, guesses), indent=2))
+    else:
+        print(report.printed(results, table, guesses))
+    return 0
+
+
+def render(args: argparse.Namespace) -> int:
+    from logreg_gui.ui.launch import render_to_file
+
+    scene, guesses = _scene(args)
+    render_to_file(scene, args.out, args.plot, args.table, args.iteration, args.theme)
+    print(*guesses, f"Wrote {args.out}", sep="\n")
+    return 0
+
+
+def window(args: argparse.Namespace) -> int:
+    content, guesses = open_content(args)
+    from logreg_gui.ui.launch import open_window
+
+    return open_window(content, args.file, " ".join(guess.partition(" Choose")[0] for guess in guesses))

@@ -1,0 +1,102 @@
+"""Seeded samples in two inputs.
+
+A generator places each point from its own random numbers, so a larger sample keeps the points of a smaller one.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logreg_gui.data.table import Column, Table, Values
+
+Labels = NDArray[np.int64]
+Plane = NDArray[np.complex128]  # points as x + iy, which makes turning them easy
+
+
+@dataclass(frozen=True)
+class Draws:
+    index: Labels
+    along: Values  # uniform in [0, 1)
+    scatter: Plane  # standard normal
+    noise: float
+
+    @property
+    def label(self) -> Labels:
+        return self.index % 2
+
+    @property
+    def side(self) -> Labels:
+        return 2 * self.label - 1
+
+
+def blobs(draws: Draws) -> tuple[Plane, Labels]:
+    return draws.side * (1 + 0.55j) + (0.2 + 3 * draws.noise) * draws.scatter, draws.label
+
+
+def separable(draws: Draws) -> tuple[Plane, Labels]:
+    across = draws.side * (0.7 * (1.02 - draws.noise) + np.abs(draws.scatter.real))
+    return (across + 1.3j * draws.scatter.imag) * np.exp(0.5j), draws.label
+
+
+def moons(draws: Draws) -> tuple[Plane, Labels]:
+    arc = np.exp(1j * np.pi * draws.along) - (0.5 + 0.25j)
+    return 2 * (-draws.side * arc + draws.noise * draws.scatter), draws.label
+
+
+def circles(draws: Draws) -> tuple[Plane, Labels]:
+    ring = (2.6 - 1.6 * draws.label) * np.exp(2j * np.pi * draws.along)
+    return ring + 1.4 * draws.noise * draws.scatter, draws.label
+
+
+def xor(draws: Draws) -> tuple[Plane, Labels]:
+    return (1.4 + 1.4j) * 1j ** (draws.index % 4) + (0.15 + 2.2 * draws.noise) * draws.scatter, draws.label
+
+
+def spirals(draws: Draws) -> tuple[Plane, Labels]:
+    turn = np.sqrt(0.02 + draws.along)
+    return draws.side * 3.2 * turn * np.exp(2.6j * np.pi * turn) + 0.7 * draws.noise * draws.scatter, draws.label
+
+
+def imbalanced(draws: Draws) -> tuple[Plane, Labels]:
+    rare = (draws.index % 10 == 1).astype(np.int64)
+    return rare * (1.8 + 1.2j) - 0.5 + (0.2 + 2.6 * draws.noise) * draws.scatter * (1 - 0.3 * rare), rare
+
+
+def outlier(draws: Draws) -> tuple[Plane, Labels]:
+    points = draws.side * (1.2 + 0.2j) + (0.1 + 1.7 * draws.noise) * draws.scatter - 1.5
+    return np.where(draws.index == 0, 5.5 + 3j, points), draws.label
+
+
+def badly_scaled(draws: Draws) -> tuple[Plane, Labels]:
+    points, labels = blobs(draws)
+    return 12 * points.real + 0.8j * points.imag, labels
+
+
+def three_blobs(draws: Draws) -> tuple[Plane, Labels]:
+    labels = draws.index % 3
+    return 1.7j * np.exp(2j * np.pi * labels / 3) + (0.2 + 2.6 * draws.noise) * draws.scatter, labels
+
+
+GENERATORS: dict[str, tuple[str, Callable[[Draws], tuple[Plane, Labels]]]] = {
+    "blobs": ("Two blobs", blobs),
+    "separable": ("Separable", separable),
+    "moons": ("Two moons", moons),
+    "circles": ("Circles", circles),
+    "xor": ("XOR", xor),
+    "spirals": ("Spirals", spirals),
+    "imbalanced": ("Imbalanced", imbalanced),
+    "outlier": ("Outlier", outlier),
+    "badly-scaled": ("Badly scaled", badly_scaled),
+    "three-blobs": ("Three blobs", three_blobs),
+}
+
+
+def generate(name: str, size: int, noise: float, seed: int) -> Table:
+    uniform, normal = np.random.default_rng(seed).spawn(2)
+    index = np.arange(size)
+    scatter = normal.standard_normal(2 * size).view(np.complex128)
+    points, labels = GENERATORS[name][1](Draws(index, uniform.random(size), scatter, noise))
+    classes = Column("class", labels.astype(float), tuple("ABC"[: max(labels.max(initial=0) + 1, 2)]))
+    return Table((Column("x₁", points.real.copy()), Column("x₂", points.imag.copy()), classes), index)

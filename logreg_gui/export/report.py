@@ -1,0 +1,179 @@
+"""A fit as JSON, as a table of coefficients, and in words."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.inference import Inference
+from logreg_gui.analysis.results import Results
+from logreg_gui.analysis.verdict import collinearity, counted, verdict
+from logreg_gui.engine.arrays import Matrix
+from logreg_gui.engine.driver import Outcome
+from logreg_gui.scene.sources import describe_edits
+
+
+def figure(value: float) -> str:
+    return "" if np.isnan(value) else f"{value:.4g}"
+
+
+def p_value(value: float) -> str:
+    return "" if np.isnan(value) else "< 1e-16" if value < 1e-16 else f"{value:.2g}" if value < 1e-3 else f"{value:.3f}"
+
+
+def coefficient_columns(table: Inference) -> dict[str, Matrix]:
+    """Return the valid figures, by heading."""
+    fit = table.fit
+    slopes = np.where(np.arange(fit.problem.shape[1]) < fit.features.intercept, np.nan, 1.0)
+    low, high = table.interval or (None, None)
+    with np.errstate(over="ignore"):
+        odds, odds_low, odds_high = (
+            np.exp(x) * slopes if x is not None and table.has_odds else None for x in (table.estimates, low, high)
+        )
+    # L1's zeros are in the weights as fitted; converting a polynomial to the data's units mixes them away.
+    as_fitted = table.weights.reshape(fit.problem.shape) if fit.features.term_scaling else None
+    columns = {
+        "estimate": table.estimates,
+        "standardised": as_fitted,
+        "std. error": table.errors,
+        "z": table.z,
+        "Wald p": table.wald_p,
+        "LR p": table.ratio_p,
+        "odds ratio": odds,
+        "2.5%": odds_low,
+        "97.5%": odds_high,
+    }
+    return {heading: values for heading, values in columns.items() if values is not None}
+
+
+def coefficient_rows(table: Inference, spell: Callable[[float], str] | None = None) -> list[list[str]]:
+    """Return the heading, then a row for each weight."""
+    columns = coefficient_columns(table)
+    cells = [
+        [*map(spell or (p_value if name.endswith(" p") else figure), values.ravel())]
+        for name, values in columns.items()
+    ]
+    return [["term", *columns], *map(list, zip(table.fit.weight_names, *cells))]
+
+
+def modelled(fit: Fit, output: int = 0) -> str:
+    """Name the event whose odds an output describes."""
+    name = fit.output_names[output]
+    if fit.binary or fit.one_vs_rest or fit.likelihood.shift_invariant:
+        return name
+    return f"{name} rather than {next(n for n in fit.dataset.class_names if n not in fit.output_names)}"
+
+
+def odds_sentence(table: Inference, target: str) -> str | None:
+    """Say in plain words what the strongest coefficient means."""
+    if not table.has_odds:
+        return None
+    fit, first = table.fit, int(table.fit.features.intercept)
+    strength = np.abs(fit.problem.to_standard(table.weights).reshape(fit.problem.shape))[:, first:]
+    output, term = np.unravel_index(strength.argmax(), strength.shape)
+    coding = next(coding for coding in fit.dataset.codings.values() if term in coding.inputs)
+    weight, column = table.estimates[output, term + first], coding.column
+    if coding.levels is not None:
+        change = f"Having {fit.features.names[term + first]} rather than {column.text(coding.levels[0])}"
+    else:  # choose a unit in which the factor is readable
+        unit = 1.0 if weight == 0 or 0.05 < abs(weight) < 5 else 10 ** np.round(np.log10(0.7 / abs(weight)))
+        amount = "One more" if unit == 1 else f"An increase of {unit:g}"
+        noun = "day" if column.is_date else "unit"
+        change = f"{amount} {noun} of {column.name}" if unit == 1 else f"{amount} {noun}s in {column.name}"
+        weight *= unit
+    others = ", the other inputs fixed" * (len(fit.dataset.codings) > 1)
+    return f"{change} multiplies the odds of {target} = {modelled(fit, int(output))} by {np.exp(min(weight, 700)):.3g}{others}."
+
+
+def equations(table: Inference, most_terms: int = 12) -> list[str]:
+    fit, lines = table.fit, []
+    for output, row in enumerate(table.estimates):
+        terms = [
+            (value, "" if k < fit.features.intercept else f"·{name}")
+            for k, (value, name) in enumerate(zip(row, fit.features.names))
+            if value
+        ]
+        text = " ".join(f"{'−' if value < 0 else '+'} {abs(value):.4g}{name}" for value, name in terms[:most_terms])
+        left = "score" if fit.likelihood.shift_invariant else fit.link.scale_name
+        lines.append(
+            f"{left}({modelled(fit, output)}) = {text.removeprefix('+ ') or 0}{' + …' * (len(terms) > most_terms)}"
+        )
+    return lines
+
+
+def fit_figures(table: Inference) -> str:
+    aic = "" if table.aic is None else f", AIC {table.aic:.5g}"
+    return f"Deviance {table.deviance:.5g} (null {table.null_deviance:.5g}){aic}, McFadden's R² {table.pseudo_r2:.3f}."
+
+
+def notes(results: Results) -> list[str]:
+    fit, optimum, data = results.fit, results.optimum, results.scene.data
+    assert fit is not None and optimum is not None
+    said = list(data.table.notes)
+    if edits := describe_edits(data):
+        said.append(f"The data differ from their source: {edits}.")
+    if fit.dataset.dropped:
+        said.append(f"{counted(fit.dataset.dropped, 'row')} with a missing value left out.")
+    if fit.dataset.test:
+        said.append(f"{counted(len(fit.dataset.test), 'row')} held out for testing.")
+    if results.outcome(results.run) is not Outcome.CONVERGED:
+        said.append(verdict(results).text)
+    return said + [text for text in [collinearity(fit, optimum)] if text]
+
+
+def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str, Any]:
+    """Return the object that `fit --json` prints. Its coefficients are the named solver's."""
+    fit, optimum, run = table.fit, results.optimum, results.run
+    assert optimum is not None
+    terms = fit.features.names
+    if len(set(terms)) < len(terms):  # a column named "intercept" must not overwrite the real one
+        terms = [name if name not in terms[:k] else f"{name} (column)" for k, name in enumerate(terms)]
+
+    def by_class(values: Matrix) -> dict[str, dict[str, float]]:
+        return {name: dict(zip(terms, row.tolist())) for name, row in zip(fit.output_names, values)}
+
+    outcome = results.outcome(run)
+    at_optimum = outcome is Outcome.CONVERGED
+    optional = {
+        "std_errors": by_class(table.errors) if table.errors is not None and at_optimum else None,
+        "aic": table.aic if at_optimum else None,
+        "null_deviance": table.null_deviance,
+    }
+    return {
+        "status": outcome,
+        "separation": optimum.separation,
+        "rank_deficient": optimum.rank_deficient,
+        "rows_used": fit.problem.rows,
+        "rows_dropped": fit.dataset.dropped,
+        "iterations": run.iterations,
+        "seconds": fit.seconds + float(run.seconds[-1]),
+        "nll": fit.problem.at(run.weights[-1]).nll,
+        "objective": float(run.objective[-1]),
+        "coefficients": by_class(fit.coefficients(run.weights[-1])),
+        **{key: value for key, value in optional.items() if value is not None},
+        "notes": guesses + notes(results),
+    }
+
+
+def printed(results: Results, table: Inference, guesses: list[str]) -> str:
+    """Return what `fit` prints for people."""
+    rows = [[" ".join(cell.split()) for cell in row] for row in coefficient_rows(table)]
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]
+    data, fit, said = results.scene.data, table.fit, verdict(results).text
+    subject = (
+        f"P({data.target} = {modelled(fit)})" if fit.binary else f"{data.target}, by {results.scene.model.multiclass},"
+    )
+    short = results.outcome(results.run) not in (Outcome.CONVERGED, Outcome.SEPARATED)
+    remarks = [
+        odds_sentence(table, data.target),
+        fit_figures(table),
+        "The table is that of the optimum, not of this solver's last iterate." if short else None,
+        *guesses,
+        *(note for note in notes(results) if note not in said),
+        *table.notes,
+    ]
+    return "\n".join(
+        [f"Model of {subject} on {counted(fit.problem.rows, 'row')}. {said}", "", *lines, "", *filter(None, remarks)]
+    )

@@ -1,0 +1,85 @@
+"""The rules for a stored Scene that no type annotation can state. Each refusal names its field."""
+
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from logreg_gui.data.generators import GENERATORS
+from logreg_gui.data.table import Table
+from logreg_gui.engine.features import FEATURE_MAPS
+from logreg_gui.engine.links import LINKS
+from logreg_gui.engine.setting import Setting, Values
+from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.limits import MAX_CLASSES, InputError
+from logreg_gui.scene.scene import Scene
+
+
+def require(holds: object, message: str, where: str) -> None:
+    if not holds:
+        raise InputError(f"{message} - at `{where}`")
+
+
+def one_of(value: str, known: Collection[str], where: str) -> None:
+    require(value in known, f"Expected one of {', '.join(known)}; got {value!r}", where)
+
+
+def check_table(table: Table, where: str) -> None:
+    require((np.diff(table.ids) > 0).all(), "Expected ascending ids", f"{where}.ids")
+    require(len(set(table.names)) == len(table.names), "Two columns share a name", f"{where}.columns")
+    for k, column in enumerate(table.columns):
+        place = f"{where}.columns[{k}].values"
+        require(len(column.values) == len(table), f"Expected {len(table)} values, one for each id", place)
+        if column.levels is not None:
+            codes = column.values[~np.isnan(column.values)]
+            require(np.isin(codes, np.arange(len(column.levels))).all(), "Expected positions in `levels`", place)
+            require(
+                len(set(column.levels)) == len(column.levels), "Two levels share a name", f"{where}.columns[{k}].levels"
+            )
+
+
+def _check_settings(values: Values, settings: Iterable[Setting], where: str) -> None:
+    known = {setting.name: setting for setting in settings}
+    for name, value in values.items():
+        require(name in known and known[name].accepts(value), f"Cannot use {name} = {value!r}", where)
+
+
+def check_scene(scene: Scene, where: str) -> None:
+    data, model = scene.data, scene.model
+    one_of(data.target, data.table.names, f"{where}.data.target")
+    require(
+        1 <= len(data.classes) <= MAX_CLASSES,
+        f"Expected a column of up to {MAX_CLASSES} levels",
+        f"{where}.data.target",
+    )
+    for k, name in enumerate(data.inputs):
+        one_of(
+            name,
+            [other for other in data.table.names if other not in (data.target, *data.inputs[:k])],
+            f"{where}.data.inputs",
+        )
+        require(data.table[name].levels != (), "Expected a column with levels or numbers", f"{where}.data.inputs")
+    if data.original is not None:
+        alike = data.original.names == data.table.names and data.original[data.target].levels
+        require(alike, "Expected the columns of `table`", f"{where}.data.original")
+    if data.sample:
+        one_of(data.sample.name, GENERATORS, f"{where}.data.sample.name")
+        shape = [column.levels is None for column in data.table.columns] == [True, True, False]
+        require(shape and data.table.names[2] == data.target, "Expected two inputs and a class", f"{where}.data.sample")
+    one_of(model.features, FEATURE_MAPS, f"{where}.model.features")
+    one_of(model.link, LINKS, f"{where}.model.link")
+    _check_settings(
+        model.settings, (s for kind in FEATURE_MAPS.values() for s in kind.settings), f"{where}.model.settings"
+    )
+    for k, runner in enumerate(scene.solvers):
+        one_of(runner.name, SOLVERS, f"{where}.solvers[{k}].name")
+        _check_settings(runner.settings, SOLVERS[runner.name].settings, f"{where}.solvers[{k}].settings")
+    require(scene.selected < len(scene.solvers), "There is no such solver", f"{where}.selected")
+    for name, value in scene.view.held.items():
+        levels = data.table[name].levels if name in data.table.names else None
+        require(levels is None or value in range(len(levels)), "Expected a position in `levels`", f"{where}.view.held")
+    for name, edges in ("frame", scene.look.frame), ("surface_frame", scene.look.surface_frame):
+        require(
+            edges is None or (edges[0] < edges[1] and edges[2] < edges[3]),
+            "Expected left < right and bottom < top",
+            f"{where}.look.{name}",
+        )

@@ -1,0 +1,60 @@
+"""Undo and redo: two stacks of Scenes, bounded in steps and in bytes."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from logreg_gui.scene.scene import Scene
+
+MAX_STEPS = 200
+MAX_BYTES = 200_000_000
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    scene: Scene
+    moved_view: bool  # otherwise, undoing the edit leaves the view where the user has since put it
+
+
+class History:
+    def __init__(self, scene: Scene) -> None:
+        self.scene = scene
+        self.past: list[Entry] = []
+        self.future: list[Entry] = []
+        self._gesture: object = None
+
+    def apply(self, name: str, scene: Scene, gesture: object = None) -> None:
+        """Edits in a row that carry the same gesture are one step."""
+        if replace(scene, look=self.scene.look) != self.scene:
+            if gesture is None or gesture != self._gesture:
+                self.past.append(Entry(name, self.scene, scene.look != self.scene.look))
+                self._trim()
+            self.future.clear()
+            self._gesture = gesture
+        self.scene = scene
+
+    def undo(self) -> None:
+        self._move(self.past, self.future)
+
+    def redo(self) -> None:
+        self._move(self.future, self.past)
+
+    def _move(self, source: list[Entry], destination: list[Entry]) -> None:
+        if source:
+            entry, self._gesture = source.pop(), None
+            destination.append(Entry(entry.name, self.scene, entry.moved_view))
+            self.scene = entry.scene if entry.moved_view else replace(entry.scene, look=self.scene.look)
+
+    def _trim(self) -> None:
+        del self.past[:-MAX_STEPS]
+        seen: set[int] = set()
+        total = 0
+        for age, entry in enumerate(reversed(self.past)):
+            table = entry.scene.data.table
+            for array in table.ids, *(column.values for column in table.columns):
+                total += 0 if id(array) in seen else array.nbytes  # Scenes share their arrays
+                seen.add(id(array))
+            if total > MAX_BYTES and age:  # the newest step is always kept
+                del self.past[:-age]
+                return

@@ -1,0 +1,169 @@
+"""The Scene: one immutable value that holds everything the user has chosen.
+
+The annotations are also the rules for a scene file, so a bad field is refused by name.
+"""
+
+from typing import Annotated, Any, Literal, TypeVar
+
+from msgspec import Meta, Struct
+from msgspec.structs import replace
+
+from logreg_gui.data.table import Table
+from logreg_gui.engine.setting import Value
+from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
+
+MAX_SAMPLE = 100_000
+MAX_STRENGTH = 1e12
+PENALTIES = {"none": "None", "l2": "L2 (ridge)", "l1": "L1 (lasso)", "elasticnet": "Elastic net"}
+MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
+
+Share = Annotated[float, Meta(ge=0, le=1)]
+Number = Annotated[float, Meta(ge=-10 * MAX_MAGNITUDE, le=10 * MAX_MAGNITUDE)]
+Count = Annotated[int, Meta(ge=0, le=2**32)]
+Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
+
+
+class Part(Struct, frozen=True, forbid_unknown_fields=True):
+    pass
+
+
+class Sample(Part, frozen=True):
+    name: str = "blobs"
+    size: Annotated[int, Meta(ge=2, le=MAX_SAMPLE)] = 40
+    noise: Share = 0.3
+
+
+class Data(Part, frozen=True):
+    table: Table
+    target: str  # a column of categories
+    inputs: Annotated[tuple[str, ...], Meta(min_length=1)]
+    title: str = ""
+    credit: str = ""
+    sample: Sample | None = None  # what generated the table, if anything did
+    original: Table | None = None  # a loaded table before any edit
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.table[self.target].levels or ()
+
+
+class Model(Part, frozen=True):
+    features: str = "linear"
+    settings: dict[str, Value] = {}  # of the feature maps
+    standardize: bool = True
+    intercept: bool = True
+    penalty: Literal["none", "l2", "l1", "elasticnet"] = "l2"
+    strength: Annotated[float, Meta(ge=0, le=MAX_STRENGTH)] = 1.0
+    l1_ratio: Share = 0.5
+    link: str = "logit"
+    multiclass: Literal["softmax", "pivot", "ovr"] = "softmax"
+    multiclass_for_two: bool = False
+    positive: str | None = None
+    pivot: str | None = None
+    balanced: bool = False
+    holdout: Annotated[float, Meta(ge=0, le=0.5)] = 0.0
+
+    @property
+    def lam(self) -> float:
+        return 0.0 if self.penalty == "none" else self.strength
+
+    @property
+    def l1_share(self) -> float:
+        return {"l1": 1.0, "elasticnet": self.l1_ratio}.get(self.penalty, 0.0)
+
+
+class Runner(Part, frozen=True):
+    """One entry in the race. A limit or tolerance of None is the solver's own."""
+
+    name: str = "newton"
+    settings: dict[str, Value] = {}
+    rule: Literal["gradient", "objective", "step"] = "gradient"
+    tolerance: Share | None = None
+    max_iter: Annotated[int, Meta(ge=1, le=MAX_ITERATIONS)] | None = None
+
+
+class Start(Part, frozen=True):
+    kind: Literal["zero", "random", "custom"] = "zero"
+    weights: tuple[Number, ...] = ()
+    held: bool = False  # the user is fitting by hand, and the solvers wait
+
+
+class View(Part, frozen=True):
+    axes: tuple[str, ...] = ()  # the plotted inputs; by default the first two
+    held: dict[str, Number] = {}  # the other inputs' values; by default their means
+    threshold: Annotated[float, Meta(ge=0.001, le=0.999)] = 0.5
+    scale: Literal["probability", "predictor"] = "probability"
+    slope: bool = False  # one input: also plot the curve's slope
+    model_3d: bool = False
+    surface_3d: bool = False
+    plane: tuple[Count, Count] | None = None
+    apart: bool = False
+    overlay: bool = True
+    curve: Literal["objective", "gap", "gradient"] = "gap"
+    clock: Literal["iteration", "passes", "seconds"] = "iteration"
+    binary_boundaries: bool = False
+    bayes: Literal["off", "plugin", "montecarlo", "moderated"] = "off"
+    naive_bayes: Literal["off", "separate", "shared"] = "off"
+    svm: bool = False
+    svm_strength: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
+    pull: bool = False
+
+
+class Look(Part, frozen=True):
+    """Where the user is looking. It is saved, but changing it is no step to undo."""
+
+    frame: Edges | None = None
+    surface_frame: Edges | None = None
+    tab: Literal["convergence", "step", "coefficients", "path", "quality"] = "convergence"
+    coefficients: Literal["table", "odds", "equation"] = "table"
+    quality: Literal["scores", "roc", "calibration", "margins"] = "scores"
+
+
+class Scene(Part, frozen=True):
+    data: Data
+    model: Model = Model()
+    solvers: Annotated[tuple[Runner, ...], Meta(min_length=1, max_length=MAX_SOLVERS)] = (Runner(),)
+    selected: Count = 0
+    start: Start = Start()
+    seed: Count = 0
+    view: View = View()
+    look: Look = Look()
+
+    @property
+    def axes(self) -> tuple[str, ...]:
+        inputs = self.data.inputs
+        return tuple(dict.fromkeys(name for name in (*self.view.axes, *inputs) if name in inputs))[:2]
+
+    @property
+    def runner(self) -> Runner:
+        return self.solvers[self.selected]
+
+
+T = TypeVar("T")
+
+
+def lookup(value: Any, path: str) -> Any:
+    """Follow a path such as "solvers.0.settings.step". A missing key gives None."""
+    for key in path.split("."):
+        value = (
+            value[int(key)]
+            if isinstance(value, tuple)
+            else value.get(key)
+            if isinstance(value, dict)
+            else getattr(value, key)
+        )
+    return value
+
+
+def changed(whole: T, path: str, new: object) -> T:
+    """Return a copy with the value at a path replaced."""
+    key, _, rest = path.partition(".")
+    part = changed(lookup(whole, key), rest, new) if rest else new
+    copy: Any
+    if isinstance(whole, tuple):
+        copy = (*whole[: int(key)], part, *whole[int(key) + 1 :])
+    elif isinstance(whole, Struct):
+        copy = replace(whole, **{key: part})
+    else:
+        copy = {**whole, key: part}  # type: ignore[dict-item]
+    return copy

@@ -1,0 +1,158 @@
+"""Edits that choose the data: a sample, a preset or a table."""
+
+from collections.abc import Sequence
+from dataclasses import replace as replace_fields
+
+import numpy as np
+from msgspec.structs import replace
+
+from logreg_gui.data.generators import GENERATORS, generate
+from logreg_gui.data.guessing import guess_inputs, guess_target
+from logreg_gui.data.presets import PRESETS
+from logreg_gui.data.table import FIRST_PLACED_ID, Table
+from logreg_gui.engine.plane import Frame
+from logreg_gui.limits import MAX_CLASSES, InputError
+from logreg_gui.scene.scene import Data, Look, Model, Runner, Sample, Scene, Start, View, changed
+
+CANVAS = Frame(-4, 4, -4, 4)
+
+
+def opening_scene() -> Scene:
+    return with_sample(
+        Scene(_sample_data(Sample(), 0), solvers=(Runner("newton"), Runner("gd", {"stepping": "safe"}))), Sample()
+    )
+
+
+def race_scene() -> Scene:
+    solvers = (Runner("newton"), Runner("bfgs"), Runner("gd", {"stepping": "safe"}, max_iter=60))
+    sample = Sample("moons", 160, 0.27)
+    return with_sample(Scene(_sample_data(sample, 0), Model("poly", strength=0.3), solvers), sample)
+
+
+def _sample_data(sample: Sample, seed: int) -> Data:
+    table = generate(sample.name, sample.size, sample.noise, seed)
+    return Data(table, "class", table.names[:2], GENERATORS[sample.name][0], sample=sample)
+
+
+def with_data(scene: Scene, data: Data) -> Scene:
+    """Change the data, and forget what referred to the old."""
+    model = replace(scene.model, positive=None, pivot=None)
+    view = replace(scene.view, axes=(), held={}, plane=None, threshold=0.5)
+    look = replace(scene.look, surface_frame=None)
+    return framed(replace(scene, data=data, model=model, start=Start(), view=view, look=look))
+
+
+def with_sample(scene: Scene, sample: Sample) -> Scene:
+    return with_data(scene, _sample_data(sample, scene.seed))
+
+
+def resampled(scene: Scene, sample: Sample | None, seed: int) -> Scene:
+    """Draw the sample anew. Points that were placed, moved or relabelled by hand stay; deleted ones stay away."""
+    old, table = scene.data.sample, scene.data.table
+    if old is None or sample is None:
+        return replace(scene, seed=seed)
+    before, fresh = _sample_data(old, scene.seed).table, _sample_data(sample, seed).table
+    theirs = (table.ids >= min(old.size, FIRST_PLACED_ID)) | differing(table, before)
+    touched = np.union1d(table.ids[theirs], np.setdiff1d(before.ids, table.ids))
+    merged = table.take(theirs).joined(fresh.take(~np.isin(fresh.ids, touched)))
+    return replace(scene, seed=seed, data=replace(scene.data, table=merged, sample=sample))
+
+
+def differing(table: Table, original: Table) -> np.ndarray:
+    """Mark the rows that are in both tables, with other values."""
+    if not len(original):
+        return np.zeros(len(table), dtype=bool)
+    rows = np.minimum(np.searchsorted(original.ids, table.ids), len(original) - 1)
+    other = np.zeros(len(table), dtype=bool)
+    for now, then in zip(table.columns, original.columns):
+        if now.values is not then.values:
+            was = then.values[rows]
+            if now.levels and then.levels and len(now.levels) < len(then.levels):  # a class was removed
+                places = [now.levels.index(level) if level in now.levels else -1 for level in then.levels]
+                was = np.append(places, np.nan)[np.nan_to_num(was, nan=-1).astype(np.intp)]
+            other |= (now.values != was) & ~(np.isnan(now.values) & np.isnan(was))
+    return other & (original.ids[rows] == table.ids)
+
+
+def table_data(table: Table, title: str, target: str | None = None, inputs: Sequence[str] | None = None) -> Data:
+    """Choose a table's columns, guessing those that are not named."""
+    names = tuple(dict.fromkeys(table[name].name for name in inputs or ()))
+    labels = table[target or guess_target(table, exclude=names)]
+    names = names or guess_inputs(table, labels.name)
+    if labels.name in names:
+        raise InputError(f"Column {labels.name!r} is the target, so it cannot be an input too.")
+    for column in labels, *(table[name] for name in names):
+        if column.fault:
+            raise InputError(column.fault)
+    distinct = len(labels.levels or np.unique(labels.values[~np.isnan(labels.values)]))
+    if distinct > MAX_CLASSES:
+        raise InputError(
+            f"Target {labels.name!r} has {distinct:,} different values; the limit is {MAX_CLASSES} classes."
+        )
+    if distinct == 0:
+        raise InputError(f"Target {labels.name!r} is empty.")
+    table = table.with_column(labels.as_categories())
+    return Data(table, labels.name, names, title, original=table)
+
+
+def with_table(scene: Scene, data: Data) -> Scene:
+    """A loaded table starts unpenalised and linear, so that its numbers match R's."""
+    return with_data(replace(scene, model=Model(penalty="none", multiclass="pivot"), view=View(), look=Look()), data)
+
+
+def with_preset(scene: Scene, name: str) -> Scene:
+    preset = PRESETS[name]
+    data = table_data(preset.table(), preset.label, preset.target, preset.inputs)
+    return with_table(scene, replace(data, credit=preset.credit))
+
+
+def with_columns(scene: Scene, data: Data) -> Scene:
+    """Take other columns of the scene's own table, keeping the record of its edits."""
+    original = scene.data.original
+    if original is scene.data.table:
+        original = data.table
+    elif original is not None:  # columns that have become categories do so in the original too
+        columns = (
+            then.as_categories() if now.levels and not then.levels else then
+            for now, then in zip(data.table.columns, original.columns)
+        )
+        original = replace_fields(original, columns=tuple(columns))
+    return with_data(scene, replace(data, credit=scene.data.credit, original=original))
+
+
+def reverted(scene: Scene) -> Scene:
+    return changed(scene, "data.table", scene.data.table if scene.data.original is None else scene.data.original)
+
+
+def describe_edits(data: Data) -> str:
+    """Say how a loaded table differs from its file, as in "1 point added, 2 deleted"."""
+    if data.original is None or data.original is data.table:
+        return ""
+    added = int((data.table.ids >= FIRST_PLACED_ID).sum())
+    counts = {
+        "added": added,
+        "changed": int(differing(data.table, data.original).sum()),
+        "deleted": len(data.original) - len(data.table) + added,
+    }
+    parts = [(count, verb) for verb, count in counts.items() if count]
+    return ", ".join(
+        f"{count:,} {verb}" if k else f"{count:,} point{'s' * (count != 1)} {verb}"
+        for k, (count, verb) in enumerate(parts)
+    )
+
+
+def framed(scene: Scene) -> Scene:
+    """Fit the view to the points."""
+    table, axes = scene.data.table, scene.axes
+    rows = table.complete_rows(axes)
+    frame = CANVAS
+    if rows.any():
+        x, y = (table[name].values[rows] for name in (axes[0], axes[-1]))
+        x, y = (
+            np.array([-0.4, len(c.levels) - 0.6]) if c.levels else v
+            for c, v in ((table[axes[0]], x), (table[axes[-1]], y))
+        )
+        frame = Frame.around(x, y, 0.1)
+        if scene.data.original is None and 1 / 3 < frame.width / frame.height < 3:
+            frame = frame.widened(1.0)  # painted points share one unit, so circles stay round
+    return changed(scene, "look.frame", tuple(frame))
