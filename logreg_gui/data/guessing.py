@@ -17,6 +17,7 @@ ID_WORDS = {"id", "uuid", "identifier", "rownames", "rowid", "unnamed"}
 # These also name measurements ("body mass index", "number of visits"), so the values must agree.
 COUNTER_WORDS = {"index", "idx", "row", "no", "nr", "number", "obs", "observation", "case", "record", "#", "key"}
 UNIT_WORDS = {"student", "subject", "patient", "participant", "respondent", "sample"}
+MEASURE_WORDS = {"x", "t", "time", "hour", "hours", "day", "days", "week", "month", "year", "age", "dose", "distance"}
 POSITIVE_LABELS = {"yes", "y", "true", "t", "+", "positive", "pos", "present", "malignant", "ja", "oui", "sí", "si"}
 
 
@@ -101,8 +102,8 @@ def _is_identifier(column: Column, position: int) -> bool:
     if words and (words[-1] in COUNTER_WORDS or (len(words) == 1 and words[0] in UNIT_WORDS)):
         return bool(np.all(steps > 0)) or (len(values) >= 20 and len(np.unique(values)) == len(values))
     counts_rows = bool(values[0] in (0, 1) and np.all(steps == 1))
-    # In a short table, 1, 2, 3… under a name such as "hours" or "dose" is a real input.
-    return counts_rows and ((is_unnamed and position == 0) or len(values) > 30)
+    # 1, 2, 3… can be a real input: in a short table, or under a name such as "day".
+    return counts_rows and ((is_unnamed and position == 0) or (len(values) > 30 and not set(words) & MEASURE_WORDS))
 
 
 def _count_distinct(column: Column, limit: int) -> int:

@@ -88,6 +88,8 @@ def _summaries(columns: Sequence[Cells], is_text: Sequence[bool], data: Mask) ->
         for code in cells.used(WORD).tolist()
         if _SUMMARY.fullmatch(cells.texts[code]) and len(rows := np.flatnonzero(data & cells.rows_with([code])))
     }
+    if {columns[position].texts[code] for position, code in named} <= {"Max", "Min"}:
+        named = {key: rows for key, rows in named.items() if not is_text[key[0]]}  # these are also first names
     plain = data.copy()
     for rows in named.values():
         plain[rows] = False

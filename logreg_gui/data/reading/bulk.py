@@ -23,9 +23,10 @@ from logreg_gui.data.table import Values
 from logreg_gui.limits import MAX_CLASSES
 
 BLOCK = 250_000  # characters
-FEW = 50
+FEW = 50  # distinct texts
 MAX_BULK_COLUMNS = 500  # DuckDB takes longer to plan a wider query than the `csv` module to read
 
+_QUIRKS = (b'  "', b"+-")  # DuckDB keeps a quote that follows two spaces, and reads +-1 as -1
 _EMPTY_LINE = re.compile(rb"^(?=\r?\n)", re.MULTILINE)
 
 
@@ -40,6 +41,8 @@ def add_in_bulk(grid: Grid, text: TextIO, size: int, progress: Progress) -> bool
             # A copy has a known encoding, no title, and a name that is neither a pattern nor an address.
             copy = Path(folder, "body.csv")
             lines = _copy(text, copy, grid, size, part(progress, 0, 0.1))
+            if lines is None:
+                return False
             _run(database, _split_query(casts, len(heads), grid.separator, copy), part(progress, 0.1, 0.7))
             rows = len(database.table("cells"))
             grid.check_length(rows)
@@ -67,11 +70,14 @@ def _connect() -> Database:
     )
 
 
-def _copy(text: TextIO, copy: Path, grid: Grid, size: int, progress: Progress) -> int:
-    """Return the number of lines."""
+def _copy(text: TextIO, copy: Path, grid: Grid, size: int, progress: Progress) -> int | None:
+    """Return the number of lines, or None if DuckDB would misread them."""
     lines, has_quotes = 0, False
     with copy.open("wb") as file:
         while block := (text.read(BLOCK) + text.readline()).encode(errors="replace"):
+            # Looking for one byte is much quicker than for two.
+            if any(quirk[-1:] in block and quirk[:1] in block and quirk in block for quirk in _QUIRKS):
+                return None
             breaks = np.frombuffer(block, np.uint8) == ord("\n")
             if breaks[:2].any() or (breaks[2:] & (breaks[1:-1] | breaks[:-2])).any():
                 block = _EMPTY_LINE.sub(b" ", block)  # DuckDB would skip it, and shift the row numbers

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from logreg_gui.data.reading.cells import DATE, NUMBER, WORD, Row, interpret, quoted, tidy
 from logreg_gui.data.table import folded
@@ -63,7 +63,7 @@ def find_header(rows: Sequence[Row]) -> Header:
     """Judge from the first rows of a file, of which at least one is not empty."""
     lines = _compare(rows)
     width = sorted(len(line.filled) for line in lines)[len(lines) * 3 // 4]
-    wide = [line for line in lines if 2 * len(line.filled) > min(width, 4) and not _is_comment(line)] or lines
+    wide = [line for line in lines if 2 * len(line.filled) > min(width, 4)] or lines
     header = _choose(wide)
     if header is None:
         first = next(line for line in lines if line is wide[0] or (line.values and not line.misfits))
@@ -123,7 +123,9 @@ def _compare(rows: Sequence[Row]) -> list[_Line]:
 
 def _choose(lines: list[_Line]) -> _Line | None:
     if not any(line.values for line in lines):
-        return None if lines[0].labels == len(lines[0].filled) else lines[0]
+        top = list(takewhile(lambda line: not line.labels, lines[:5])) or lines[:1]
+        first = max(top, key=lambda line: len(line.filled))
+        return None if first.labels == len(first.filled) else first
     headings: list[_Line] = []
     for position, line in enumerate(lines):
         if line.misfits > line.values or (not headings and _is_numbered(line, lines[position + 1 :])):
@@ -132,12 +134,14 @@ def _choose(lines: list[_Line]) -> _Line | None:
             headings.append(line)
         elif line.values and not any(_outranks(later, line) for later in lines[position + 1 : position + 4]):
             break
-    return max(headings, key=_rank, default=None)
+    width = max(len(line.texts) for line in lines[len(lines) // 2 :])
+    return max(headings, key=lambda line: _rank(line, width), default=None)
 
 
-def _rank(line: _Line) -> tuple[int, ...]:
-    """Names are all different, and are neither units, labels nor sentences."""
-    return len(set(line.filled)), not line.is_units, -line.labels, -"".join(line.texts).count(" ")
+def _rank(line: _Line, width: int) -> tuple[int, ...]:
+    """Names fit the table's width, are all different, and are neither units, labels nor sentences."""
+    names, spaces = line.filled, "".join(line.texts).count(" ")
+    return len(names) <= width, len(set(names)), not line.is_units, not _is_comment(line), -line.labels, -spaces
 
 
 def _outranks(later: _Line, line: _Line) -> bool:

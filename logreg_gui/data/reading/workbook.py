@@ -69,7 +69,7 @@ def _names(book: "CalamineWorkbook") -> list[str]:
 
 def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
     with _as_input_error():
-        return book.get_sheet_by_name(name)
+        return book.get_sheet_by_name(name, load_merged_cells=False)
 
 
 def _has_table(sheet: "CalamineSheet") -> bool:
@@ -108,7 +108,7 @@ def _as_input_error() -> Iterator[None]:
         yield
     except PasswordError:
         raise InputError("The workbook is protected by a password. Save a copy without one.") from None
-    except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
+    except (InputError, MemoryError, Warning, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
         if "limit exceeded" in str(error):
