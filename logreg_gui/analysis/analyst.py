@@ -55,8 +55,9 @@ class Analyst:
     def rounds(self, request: Request) -> Iterator[Results]:
         """Yield ever fuller results, the last one settled. The caller may stop at any yield."""
         try:
-            for self._latest in self._rounds(request):
-                yield self._latest
+            for results in self._rounds(request):
+                self._latest = results
+                yield results
         except InputError as trouble:
             self._latest = None
             yield Results(request, trouble.with_traceback(None), whole=True, settled=True)
@@ -81,7 +82,7 @@ class Analyst:
                 accuracy(fit, results.run.weights[-1], scene.view.threshold) if results.run.ending or settled else None
             )
             yield (results := _fresh(replace(results, accuracy=score), "optimum", optimum))
-            if request.aspect or (request.tabs and scene.look.tab == "step"):
+            if "surface" in scene.look.panels or request.tab == "step":
                 yield (results := _fresh(results, "landscape", self._landscape(results, fit, optimum, settled)))
             wanted = {"optimum", "landscape"} if "landscape" not in results.behind else {"optimum"}
             for name, key, steps in details(lambda: results, base, cache):
@@ -120,7 +121,7 @@ class Analyst:
     def _landscape(self, results: Results, fit: Fit, optimum: Optimum, complete: bool) -> Landscape:
         request, runs, view = results.request, results.runs, results.scene.view
         anchor = results.best_weights
-        apart, aspect = view.apart and not fit.problem.penalty.absent, request.aspect or 1.4
+        apart, aspect = view.apart and not fit.problem.penalty.absent, request.surface_aspect
         zoom = results.scene.look.surface_frame
         # While runs stream in, the plane is refitted each time they have grown fourfold.
         progress = [(len(run.objective).bit_length() // 2, run.ending) for run in runs]
@@ -154,6 +155,13 @@ class Analyst:
             star,
             *describe(fit, terrain.plane, runs, star is not None),
         )
+
+
+def fitted(request: Request) -> Results:
+    results = Analyst().finish(request)
+    if results.trouble:
+        raise results.trouble
+    return results
 
 
 def _still_serves(frame: Frame, needed: Frame, star: np.ndarray) -> bool:

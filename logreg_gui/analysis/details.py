@@ -21,7 +21,7 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.svm import fit_svm
 from logreg_gui.scene.edits import held_values
 from logreg_gui.scene.scene import Scene
-from logreg_gui.scene.sources import CANVAS
+from logreg_gui.scene.sources import visible_frame
 
 # A field of Results, the key under which it is kept, and the steps that compute it.
 Detail = tuple[str, object, Callable[[], Iterator[Any]]]
@@ -41,7 +41,7 @@ def details(latest: Callable[[], Results], base: Fit, cache: Cache) -> Iterator[
     fit, optimum, run, request, scene = results.fit, results.optimum, results.run, results.request, results.scene
     assert fit is not None and optimum is not None
     view, train = scene.view, fit.dataset.train
-    tab = scene.look.tab if request.tabs else None
+    tab = request.tab
     weights = results.best_weights
     model = (fit, weights.tobytes())
 
@@ -55,8 +55,8 @@ def details(latest: Callable[[], Results], base: Fit, cache: Cache) -> Iterator[
     if view.bayes != "off" and laplace_obstacle(fit, optimum) is None:
         yield "posterior", fit, once(Posterior.at, fit.problem, weights, scene.seed)
         if view.bayes != "plugin" and (posterior := latest().posterior):
-            place = (scene.look.frame, scene.axes, held_values(scene))
-            yield "prediction", (posterior, view.bayes, place), once(predict, fit, posterior, scene)
+            place = (visible_frame(scene, request.map_aspect), scene.axes, held_values(scene))
+            yield "prediction", (posterior, view.bayes, place), once(predict, fit, posterior, scene, place[0])
     if tab == "coefficients" or (len(scene.axes) == 1 and fit.binary):  # one input has a confidence band
         yield "inference", (model, tab == "coefficients"), partial(infer, fit, optimum, weights, tab == "coefficients")
     if tab == "step" and run.iterations:
@@ -79,8 +79,8 @@ def _step(results: Results, fit: Fit, start: Vector, cache: Cache) -> Detail:
     return "inside", (replay, iteration, terrain), steps
 
 
-def predict(fit: Fit, posterior: Posterior, scene: Scene) -> Prediction:
-    frame, flat = Frame(*scene.look.frame or CANVAS), len(scene.axes) == 1
+def predict(fit: Fit, posterior: Posterior, scene: Scene, frame: Frame) -> Prediction:
+    flat = len(scene.axes) == 1
     x, y = frame.grid(*((4 * PREDICTION_GRID, 1) if flat else (PREDICTION_GRID, PREDICTION_GRID)))
     predictor = Section(fit, scene.axes, held_values(scene), x, y).predictor
     average = posterior.monte_carlo if scene.view.bayes == "montecarlo" else posterior.moderated

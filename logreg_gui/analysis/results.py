@@ -1,11 +1,12 @@
 """What the window or the command line asks for, and the immutable answer."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
 
 from logreg_gui.analysis.fit import Fit
-from logreg_gui.analysis.inference import Inference
+from logreg_gui.analysis.inference import Inference, infer
 from logreg_gui.analysis.inside import Inside
 from logreg_gui.analysis.lambda_path import LambdaPath
 from logreg_gui.analysis.landscape import Landscape
@@ -25,9 +26,14 @@ from logreg_gui.scene.scene import Scene
 class Request:
     scene: Scene
     gesture: bool = False  # the mouse is down, so the plane holds still
-    aspect: float | None = 1.4  # of the loss surface; None if it is hidden
-    tabs: bool = True  # whether the tabbed panel is in view
+    map_aspect: float = 1.0  # width / height of the decision boundary's plot
+    surface_aspect: float = 1.4
     position: float | None = None  # on the timeline, for the step to look inside; None is the end
+
+    @property
+    def tab(self) -> str | None:
+        """The tab in view. Hidden views cost nothing."""
+        return self.scene.look.tab if "tabs" in self.scene.look.panels else None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +78,11 @@ class Results:
     def best_weights(self) -> Vector:
         """The optimum, on which all statistics rest; where there is none, the last iterate."""
         return self.optimum.weights if self.optimum and not self.optimum.separation else self.run.weights[-1]
+
+    def inferred(self, ratio_tests: bool = True) -> Inference:
+        """Compute the whole coefficient table, whichever tab is in view."""
+        assert self.fit is not None and self.optimum is not None
+        return deque(infer(self.fit, self.optimum, self.best_weights, ratio_tests), maxlen=1)[0]
 
     def outcome(self, run: Run) -> Outcome | None:
         known = self.optimum is not None and "optimum" not in self.behind and run.ending is not None

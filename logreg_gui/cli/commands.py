@@ -4,19 +4,20 @@ import argparse
 import io
 import json
 import sys
-from collections import deque
 from pathlib import Path
 
 import numpy as np
 from msgspec.structs import replace
 
-from logreg_gui.analysis.analyst import Analyst
-from logreg_gui.analysis.inference import infer
+from logreg_gui.analysis.analyst import fitted
 from logreg_gui.analysis.results import Request
 from logreg_gui.cli.options import Parser, add_scene_options, open_content, within
+from logreg_gui.cli.system import require_qt
 from logreg_gui.export import PLOTS, TABLES, report
+from logreg_gui.export.script import write_script
+from logreg_gui.export.tables import write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
-from logreg_gui.scene.scene import Scene, View
+from logreg_gui.scene.scene import Look, Scene, View
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
@@ -52,15 +53,16 @@ def _scene(args: argparse.Namespace) -> tuple[Scene, list[str]]:
     return content, guesses
 
 
+def _bare(scene: Scene) -> Request:
+    """Ask for the runs and the optimum, and for nothing that is only drawn."""
+    view, start = View(threshold=scene.view.threshold), replace(scene.start, held=False)
+    return Request(replace(scene, view=view, start=start, look=Look(panels=("boundary",))))
+
+
 def fit(args: argparse.Namespace) -> int:
     scene, guesses = _scene(args)
-    view = View(threshold=scene.view.threshold)
-    alone = replace(scene, solvers=(scene.runner,), selected=0, view=view, start=replace(scene.start, held=False))
-    results = Analyst().finish(Request(alone, aspect=None, tabs=False))
-    if results.trouble:
-        raise results.trouble
-    assert results.fit and results.optimum
-    [table] = deque(infer(results.fit, results.optimum, results.best_weights, ratio_tests=not args.json), maxlen=1)
+    results = fitted(_bare(replace(scene, solvers=(scene.runner,), selected=0)))
+    table = results.inferred(ratio_tests=not args.json)
     if args.json:
         print(json.dumps(report.summary(results, table, guesses), indent=2))
     else:
@@ -69,16 +71,28 @@ def fit(args: argparse.Namespace) -> int:
 
 
 def render(args: argparse.Namespace) -> int:
-    from logreg_gui.ui.launch import render_to_file
-
+    suffix = args.out.suffix.lower()
+    if suffix not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py"):
+        raise InputError(f"Cannot write {args.out.name}: the name must end in .png, .svg, .pdf, .gif, .csv or .py.")
+    if args.file and args.out.exists() and args.file.exists() and args.out.samefile(args.file):
+        raise InputError(f"Writing {args.out.name} would overwrite the data. Choose another name.")
     scene, guesses = _scene(args)
-    render_to_file(scene, args.out, args.plot, args.table, args.iteration, args.theme)
+    if suffix == ".csv":
+        write_table(args.out, fitted(_bare(scene)), args.table)
+    elif suffix == ".py":
+        write_script(args.out, fitted(_bare(scene)))
+    else:
+        require_qt(with_display=False)
+        from logreg_gui.ui.launch import render_figure
+
+        render_figure(scene, args.out, args.plot, args.iteration, args.theme)
     print(*guesses, f"Wrote {args.out}", sep="\n")
     return 0
 
 
 def window(args: argparse.Namespace) -> int:
     content, guesses = open_content(args)
+    require_qt(with_display=True)
     from logreg_gui.ui.launch import open_window
 
-    return open_window(content, args.file, " ".join(guess.partition(" Choose")[0] for guess in guesses))
+    open_window(content, args.file, " ".join(guess.rpartition(" Choose")[0] for guess in guesses))

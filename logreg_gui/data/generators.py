@@ -32,7 +32,9 @@ class Draws:
 
 
 def blobs(draws: Draws) -> tuple[Plane, Labels]:
-    return draws.side * (1 + 0.55j) + (0.2 + 3 * draws.noise) * draws.scatter, draws.label
+    # Slanted, so that the inputs correlate and the loss has a valley.
+    scatter = (1.25 * draws.scatter.real + 0.8j * draws.scatter.imag) * np.exp(1.05j)
+    return draws.side * (1 + 0.3j) + (0.2 + 2.8 * draws.noise) * scatter, draws.label
 
 
 def separable(draws: Draws) -> tuple[Plane, Labels]:

@@ -55,6 +55,10 @@ class Column:
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return self.spellings.get(value) or repr(float(value)).removesuffix(".0")
 
+    def brief(self, value: float) -> str:
+        """Spell a value for people."""
+        return self.text(value) if self.levels or self.is_date or np.isnan(value) else f"{value:.6g}"
+
     @cached_property
     def typical(self) -> float:
         """The mean, or the commonest category."""

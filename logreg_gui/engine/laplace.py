@@ -18,6 +18,7 @@ DRAWS = 200
 class Posterior:
     likelihood: Likelihood
     mean: Vector
+    precision: Matrix
     root: Matrix  # the covariance is rootᵀ root
     draws: Matrix
 
@@ -28,7 +29,13 @@ class Posterior:
         root = problem.from_standard(pseudo_power(hessian * scale * scale[:, None], -0.5, cutoff=1e-14) * scale)
         # Mirrored pairs halve the noise, and keep the draws centred on the mode.
         offsets = np.random.default_rng(seed).standard_normal((DRAWS // 2, len(root))) @ root
-        return cls(problem.likelihood, mode, root, mode + np.concatenate([offsets, -offsets]))
+        return cls(
+            problem.likelihood,
+            mode,
+            problem.hessian(mode) if problem.scaling else hessian,
+            root,
+            mode + np.concatenate([offsets, -offsets]),
+        )
 
     def monte_carlo(self, predictor: Predictor) -> Array:
         """Average the probabilities of sampled models."""

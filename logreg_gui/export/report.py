@@ -83,7 +83,8 @@ def odds_sentence(table: Inference, target: str) -> str | None:
         change = f"{amount} {noun} of {column.name}" if unit == 1 else f"{amount} {noun}s in {column.name}"
         weight *= unit
     others = ", the other inputs fixed" * (len(fit.dataset.codings) > 1)
-    return f"{change} multiplies the odds of {target} = {modelled(fit, int(output))} by {np.exp(min(weight, 700)):.3g}{others}."
+    factor = np.exp(min(weight, 700))
+    return f"{change} multiplies the odds of {target} = {modelled(fit, int(output))} by {factor:.3g}{others}."
 
 
 def equations(table: Inference, most_terms: int = 12) -> list[str]:

@@ -21,6 +21,8 @@ Share = Annotated[float, Meta(ge=0, le=1)]
 Number = Annotated[float, Meta(ge=-10 * MAX_MAGNITUDE, le=10 * MAX_MAGNITUDE)]
 Count = Annotated[int, Meta(ge=0, le=2**32)]
 Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
+Panel = Literal["boundary", "surface", "tabs"]
+PANELS: tuple[Panel, ...] = ("boundary", "surface", "tabs")
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
@@ -114,6 +116,7 @@ class Look(Part, frozen=True):
 
     frame: Edges | None = None
     surface_frame: Edges | None = None
+    panels: Annotated[tuple[Panel, ...], Meta(min_length=1)] = PANELS
     tab: Literal["convergence", "step", "coefficients", "path", "quality"] = "convergence"
     coefficients: Literal["table", "odds", "equation"] = "table"
     quality: Literal["scores", "roc", "calibration", "margins"] = "scores"

@@ -143,16 +143,19 @@ def describe_edits(data: Data) -> str:
 
 def framed(scene: Scene) -> Scene:
     """Fit the view to the points."""
-    table, axes = scene.data.table, scene.axes
-    rows = table.complete_rows(axes)
-    frame = CANVAS
-    if rows.any():
-        x, y = (table[name].values[rows] for name in (axes[0], axes[-1]))
-        x, y = (
-            np.array([-0.4, len(c.levels) - 0.6]) if c.levels else v
-            for c, v in ((table[axes[0]], x), (table[axes[-1]], y))
-        )
-        frame = Frame.around(x, y, 0.1)
-        if scene.data.original is None and 1 / 3 < frame.width / frame.height < 3:
-            frame = frame.widened(1.0)  # painted points share one unit, so circles stay round
-    return changed(scene, "look.frame", tuple(frame))
+    table = scene.data.table
+    rows = table.complete_rows(scene.axes)
+    columns = table[scene.axes[0]], table[scene.axes[-1]]
+    x, y = (np.array([-0.4, len(c.levels) - 0.6]) if c.levels else c.values[rows] for c in columns)
+    return changed(scene, "look.frame", tuple(Frame.around(x, y, 0.09) if rows.any() else CANVAS))
+
+
+def visible_frame(scene: Scene, aspect: float) -> Frame:
+    """Painted points have one unit on both axes, so circles stay round. A table's axes each have their own."""
+    frame = Frame(*scene.look.frame or CANVAS)
+    one_unit = scene.data.original is None and 1 / 4 < frame.width / frame.height < 4
+    return frame.widened(aspect) if one_unit else frame
+
+
+def reseeded(scene: Scene) -> Scene:
+    return resampled(scene, scene.data.sample, (scene.seed + 1) % 2**32)

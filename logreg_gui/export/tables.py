@@ -1,0 +1,96 @@
+"""Points, coefficients and iterates as CSV. Text that a spreadsheet would run as a formula is guarded."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+
+from logreg_gui.analysis.results import Results
+from logreg_gui.data.reading import guarded
+from logreg_gui.data.table import FIRST_PLACED_ID, Column
+from logreg_gui.engine.arrays import row_blocks
+from logreg_gui.engine.checkpoint import checkpoint
+from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.export.report import coefficient_rows
+from logreg_gui.scene.files import atomic
+from logreg_gui.scene.sources import describe_edits, differing
+
+Rows = Sequence[Sequence[str]]
+NUMBER = re.compile(r"[-+]?(\d+\.?\d*(e[-+]?\d+)?|inf)")
+
+
+def delimited(rows: Iterable[Sequence[str]], separator: str = ",") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=separator).writerows(
+        [c if NUMBER.fullmatch(c) else guarded(c) for c in row] for row in rows
+    )
+    return text.getvalue()
+
+
+def exact(value: float) -> str:
+    return "" if np.isnan(value) else repr(float(value))
+
+
+def points(results: Results) -> Iterator[Rows]:
+    """Every row and column of the table, then the predictions of the optimum for the rows that were usable."""
+    fit, data = results.fit, results.scene.data
+    assert fit is not None
+    table, dataset, names = data.table, fit.dataset, fit.dataset.class_names
+    probabilities, predicted, part = np.full((len(names), len(table)), np.nan), *np.full((2, len(table)), np.nan)
+    for k, cases in enumerate((dataset.train, dataset.test)):
+        if cases:
+            rows, z = np.searchsorted(table.ids, cases.ids), fit.predictor(results.best_weights, cases.values)
+            probabilities[:, rows], part[rows] = fit.likelihood.probabilities(z), k
+            predicted[rows] = fit.decide(z, results.scene.view.threshold)
+    added = [Column(f"P({name})", values) for name, values in zip(names, probabilities)] + [
+        Column("predicted", predicted, names)
+    ]
+    if dataset.test:
+        added.append(Column("used for", part, ("training", "testing")))
+    if data.original is not None and describe_edits(data):
+        origin = np.where(table.ids >= FIRST_PLACED_ID, 2.0, differing(table, data.original))
+        added.append(Column("origin", origin, ("as loaded", "changed by hand", "added by hand")))
+    yield [[*table.names, *(f"{c.name} (this fit)" if c.name in table.names else c.name for c in added)]]
+    for block in row_blocks(len(table), len(table.columns) + len(added), cells=4_000):
+        yield list(zip(*(map(column.text, column.values[block].tolist()) for column in (*table.columns, *added))))
+
+
+def coefficients(results: Results) -> Iterator[Rows]:
+    rows = coefficient_rows(results.inferred(), exact)
+    edits = describe_edits(results.scene.data)
+    yield [[*rows[0], "data edited"], *([*row, edits] for row in rows[1:])] if edits else rows
+
+
+def iterates(results: Results) -> Iterator[Rows]:
+    """The weights are in the coordinates that the solvers work in."""
+    assert results.fit is not None
+    edits = [text for text in [describe_edits(results.scene.data)] if text]
+    yield [
+        [
+            "run",
+            "solver",
+            "iteration",
+            "passes",
+            "seconds",
+            "objective",
+            "gradient norm",
+            *results.fit.weight_names,
+            *["data edited"] * len(edits),
+        ]
+    ]
+    for k, (runner, run) in enumerate(zip(results.scene.solvers, results.runs), start=1):
+        figures = np.column_stack([run.passes, run.seconds, run.objective, run.gradient_norm, run.weights])
+        for block in row_blocks(len(figures), figures.shape[1], cells=4_000):
+            numbered = enumerate(figures[block].tolist(), block.start)
+            yield [[str(k), SOLVERS[runner.name].label, str(i), *map(exact, row), *edits] for i, row in numbered]
+
+
+def write_table(path: Path, results: Results, name: str) -> None:
+    with atomic(path) as file:
+        file.write("\N{BYTE ORDER MARK}".encode())  # without it, Excel garbles λ and x₁
+        for rows in {"points": points, "coefficients": coefficients, "iterates": iterates}[name](results):
+            checkpoint()
+            file.write(delimited(rows).encode())

@@ -1,0 +1,53 @@
+"""A slow job off the window's thread, such as loading or saving, with progress and cancellation."""
+
+import threading
+from collections.abc import Callable
+
+import numpy as np
+
+from logreg_gui.engine import checkpoint
+from logreg_gui.runtime.worker import CancelledError, Pacer
+
+Progress = Callable[[float], None]
+
+
+class Chore:
+    """Runs `work(progress)`. The window polls `running`, and then reads `value` or `error`."""
+
+    def __init__(self, work: Callable[[Progress], object], pacer: Pacer) -> None:
+        self.fraction: float | None = None
+        self.value: object = None
+        self.error: Exception | None = None
+        self.cancelled = False
+        self._pacer = pacer
+        self._thread = threading.Thread(target=self._run, args=(work,), name="chore", daemon=True)
+        self._thread.start()
+
+    @property
+    def running(self) -> bool:
+        return self._thread.is_alive()
+
+    def cancel(self) -> None:
+        self.cancelled = True
+
+    def wait(self, seconds: float | None = None) -> None:
+        self._thread.join(seconds)
+
+    def _checkpoint(self) -> None:
+        self._pacer.pace()
+        if self.cancelled:
+            raise CancelledError
+
+    def _progress(self, fraction: float) -> None:
+        self.fraction = fraction
+        self._checkpoint()
+
+    def _run(self, work: Callable[[Progress], object]) -> None:
+        np.seterr(all="ignore")
+        checkpoint.hook.set(self._checkpoint)
+        try:
+            self.value = work(self._progress)
+        except CancelledError:
+            pass
+        except Exception as error:
+            self.error = error

@@ -1,0 +1,223 @@
+"""The Features, Regularization, Model and Compare sections."""
+
+from typing import Any
+
+from logreg_gui.analysis.fit import choose_likelihood
+from logreg_gui.analysis.results import laplace_obstacle
+from logreg_gui.analysis.verdict import counted
+from logreg_gui.engine.features import FEATURE_MAPS
+from logreg_gui.engine.links import LINKS
+from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, changed
+from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range, Switch, setting_field
+from logreg_gui.ui.controls.section import Folded, Note, Section
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import label
+
+STRENGTHS = Range(1e-4, 1e4, log=True, typed=(0, MAX_STRENGTH))
+BAYES = {"off": "Off", "plugin": "Plug-in map", "montecarlo": "Monte Carlo map", "moderated": "Moderated map"}
+NAIVE_BAYES = {"off": "Off", "separate": "Own variances", "shared": "Shared variances"}
+
+
+def feature_fields(session: Session, name: str = "Kind") -> list[Field]:
+    kinds = {key: kind.label for key, kind in FEATURE_MAPS.items()}
+    tip = "The model is linear in these terms. Richer terms let the boundary curve."
+    settings = {setting.name: setting for kind in FEATURE_MAPS.values() for setting in kind.settings}
+    return [Choice(session, name, tip, "model.features", kinds)] + [
+        setting_field(
+            session,
+            setting,
+            "model.settings",
+            lambda scene, s=setting: s in FEATURE_MAPS[scene.model.features].settings,
+        )  # type: ignore[misc]
+        for setting in settings.values()
+    ]
+
+
+def penalty_fields(session: Session) -> list[Field]:
+    return [
+        Choice(session, "Penalty", "L2 shrinks all weights. L1 sets some to exactly zero.", "model.penalty", PENALTIES),
+        Number(
+            session,
+            "λ",
+            "The penalty's strength: scikit-learn's 1/C.",
+            "model.strength",
+            STRENGTHS,
+            lambda s: s.model.penalty != "none",
+        ),
+        Number(
+            session,
+            "L1 share",
+            "0 is pure L2, and 1 pure L1.",
+            "model.l1_ratio",
+            Range(0, 1),
+            lambda s: s.model.penalty == "elasticnet",
+        ),
+    ]
+
+
+class FeatureSection(Section):
+    def __init__(self, session: Session) -> None:
+        self._count = label(kind="muted")
+        super().__init__(session, "Features", self._count)
+        for field in feature_fields(session):
+            self.add(field)
+        tip = "Give every term mean 0 and spread 1. This changes what a penalty does, and how fast gradient descent is."
+        self.add(
+            Switch(session, "Standardize", tip, "model.standardize"),
+            Switch(session, "Intercept", "A constant term, which is never penalised.", "model.intercept"),
+        )
+        session.frame.connect(self._count_weights)
+
+    def _count_weights(self, moment: Moment) -> None:
+        fit = moment.results and moment.results.fit
+        self._count.setText(counted(fit.problem.size, "weight") if fit else "")
+
+
+def penalty_section(session: Session) -> Section:
+    section = Section(session, "Regularization")
+    for field in penalty_fields(session):
+        section.add(field)
+    return section
+
+
+def two_classes(scene: Scene) -> bool:
+    return len(scene.data.classes) == 2 and not scene.model.multiclass_for_two
+
+
+def _class_options(scene: Scene) -> dict[str, str]:
+    return {name: name for name in scene.data.classes}
+
+
+def _model_fields(session: Session) -> list[Any]:
+    def many(scene: Scene) -> bool:
+        return not two_classes(scene)
+
+    def family(name: str) -> Any:
+        return lambda scene: many(scene) and scene.model.multiclass == name
+
+    positive = Binding(
+        lambda s: s.data.classes[choose_likelihood(s.data.classes, s.model).outputs[0]],
+        lambda s, name: changed(s, "model.positive", name),
+    )
+    pivot = Binding(
+        lambda s: s.model.pivot if s.model.pivot in s.data.classes else s.data.classes[0],
+        lambda s, name: changed(s, "model.pivot", name),
+    )
+    links = {name: link.label for name, link in LINKS.items()}
+    return [
+        Choice(
+            session,
+            "Link",
+            "The curve that turns the linear predictor into a probability.",
+            "model.link",
+            links,
+            two_classes,
+        ),
+        Choice(
+            session,
+            "Positive",
+            "The class whose probability is modelled. Swapping it flips the signs.",
+            positive,
+            _class_options,
+            two_classes,
+        ),
+        Number(
+            session,
+            "Threshold",
+            "Predict the positive class above this probability.",
+            "view.threshold",
+            Range(0.01, 0.99),
+            two_classes,
+        ),
+        Choice(
+            session,
+            "Classes",
+            "Softmax and pivot fit all classes jointly; one-vs-rest fits each apart.",
+            "model.multiclass",
+            MULTICLASS,
+            many,
+        ),
+        Choice(
+            session, "Pivot", "The class that the others are compared with.", pivot, _class_options, family("pivot")
+        ),
+        Switch(
+            session,
+            "Show each binary fit",
+            "Also shows what no class, or several, claim.",
+            "view.binary_boundaries",
+            family("ovr"),
+        ),
+        Note(lambda scene: "Other links and the threshold need two classes." * many(scene)),
+        Switch(
+            session,
+            "Balance the classes",
+            "Weights rare classes up. Probabilities then assume equal classes.",
+            "model.balanced",
+        ),
+        Number(
+            session,
+            "Hold out",
+            "The share of points kept back for testing, drawn hollow.",
+            "model.holdout",
+            Range(0, 0.5),
+        ),
+    ]
+
+
+def model_section(session: Session) -> Folded:
+    def summary(scene: Scene) -> str:
+        kind = scene.model.link if two_classes(scene) else MULTICLASS[scene.model.multiclass].lower()
+        return f"{kind}, {len(scene.data.classes)} classes"
+
+    return Folded(session, "Model", summary, _model_fields)
+
+
+def _compare_fields(session: Session) -> list[Any]:
+    def obstacle(scene: Scene) -> str:
+        results = session.results
+        if scene.view.bayes == "off" or not (results and results.fit and results.optimum):
+            return ""
+        return laplace_obstacle(results.fit, results.optimum) or ""
+
+    why_not = Note(obstacle)
+    session.frame.connect(why_not.show_moment)
+    return [
+        Choice(
+            session,
+            "Laplace",
+            "A Gaussian posterior about the optimum. λ is the prior's precision.",
+            "view.bayes",
+            BAYES,
+        ),
+        why_not,
+        Choice(
+            session, "Naive Bayes", "Models each class's points, not the boundary.", "view.naive_bayes", NAIVE_BAYES
+        ),
+        Switch(
+            session,
+            "SVM",
+            "The hinge loss on the same features. Its support vectors are ringed.",
+            "view.svm",
+            two_classes,
+        ),
+        Number(
+            session,
+            "SVM's λ",
+            "Larger values widen the margin.",
+            "view.svm_strength",
+            Range(1e-3, 1e3, log=True),
+            lambda s: s.view.svm and two_classes(s),
+        ),
+        Note(lambda scene: "The SVM needs two classes." * (not two_classes(scene))),
+        Switch(session, "Size points by their pull", "Every point pulls on the fit, with force |y − p|.", "view.pull"),
+    ]
+
+
+def compare_section(session: Session) -> Folded:
+    def summary(scene: Scene) -> str:
+        view = scene.view
+        shown = {"Laplace": view.bayes != "off", "naive Bayes": view.naive_bayes != "off", "SVM": view.svm}
+        return ", ".join(name for name, on in shown.items() if on) or "Bayes, SVM"
+
+    return Folded(session, "Compare", summary, _compare_fields)

@@ -1,0 +1,56 @@
+"""The settings, in the order that a lecture needs them, and the strip that stands in for them in presenter mode."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea
+
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.controls import model
+from logreg_gui.ui.controls.data import DataSection
+from logreg_gui.ui.controls.fields import Binding, Choice
+from logreg_gui.ui.controls.solvers import NAMES, SolverSection, with_solver
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Card, box, holder
+
+
+class Sidebar(QScrollArea):
+    def __init__(
+        self,
+        session: Session,
+        open_file: Callable[[], None],
+        choose_columns: Callable[[], None],
+        race: Callable[[], None],
+    ) -> None:
+        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        self.sections = [
+            DataSection(session, open_file, choose_columns),
+            model.FeatureSection(session),
+            model.penalty_section(session),
+            SolverSection(session, race),
+            model.model_section(session),
+            model.compare_section(session),
+        ]
+        self.setWidget(holder(box(*self.sections, None, down=True, spacing=7)))
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedWidth(284)
+        session.scene_changed.connect(self.refresh)
+
+    def refresh(self, scene: Scene) -> None:
+        for section in self.sections:
+            section.refresh(scene)
+
+
+class Strip(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        solver = Choice(session, "Solver", "The selected solver.", Binding(lambda s: s.runner.name, with_solver), NAMES)
+        self._fields = [*model.feature_fields(session, "Features")[:3], *model.penalty_fields(session)[:2], solver]
+        for field in self._fields:
+            field.caption.setHidden(isinstance(field, Choice))
+        self.column.addLayout(box(*self._fields, spacing=14))
+        session.scene_changed.connect(self.refresh)
+
+    def refresh(self, scene: Scene) -> None:
+        for field in self._fields:
+            field.refresh(scene)

@@ -1,0 +1,115 @@
+"""Small dialogs. None blocks the event loop, so playback goes on behind them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QScrollArea, QWidget
+
+from logreg_gui.data.table import EPOCH, Column
+from logreg_gui.ui.controls.fields import parse_number
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.panels.readout import probability_lines
+from logreg_gui.ui.panels.tables import TextTable
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Combo, box, holder, label
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str) -> None:
+        super().__init__(parent.window())
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.column = box(down=True, spacing=8)
+        self.column.setContentsMargins(14, 14, 14, 14)
+        self.setLayout(self.column)
+
+
+def ask_path(
+    parent: QWidget, title: str, kinds: dict[str, str], chosen: Callable[[Path], None], save_as: str | None = None
+) -> None:
+    """`kinds` maps suffixes, with spaces between several, to their name."""
+    filters = {f"{name} ({' '.join('*' + s for s in suffixes.split())})": suffixes for suffixes, name in kinds.items()}
+    dialog = QFileDialog(parent.window(), title, str(QSettings().value("folder", "")), ";;".join(filters))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if save_as is None:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+    else:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(next(iter(kinds)))
+        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(filters[name]))
+        dialog.selectFile(save_as)
+
+    def selected(name: str) -> None:
+        path = Path(name)
+        QSettings().setValue("folder", str(path.parent))
+        if save_as is not None and path.suffix.lower() not in kinds:  # "week 1.5" has no real suffix
+            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
+            while path.exists():  # the dialog did not ask about this name
+                path = path.with_stem(path.stem + " new")
+        chosen(path)
+
+    dialog.fileSelected.connect(selected)
+    dialog.open()
+
+
+def show_table(parent: QWidget, title: str, rows: list[list[str]]) -> None:
+    dialog, table = Dialog(parent, title), TextTable(title)
+    dialog.column.addWidget(table)
+    dialog.resize(480, 640)
+    dialog.show()
+    table.display(rows)
+
+
+class PredictDialog(Dialog):
+    """Type the inputs, and read the probabilities. They follow the fit live."""
+
+    def __init__(self, parent: QWidget, session: Session) -> None:
+        super().__init__(parent, "Predict")
+        self._session, data = session, session.scene.data
+        self._columns = [data.table[name] for name in data.inputs]
+        self.entries: list[QLineEdit | Combo] = []
+        form, scroll, self.answer = QFormLayout(), QScrollArea(widgetResizable=True), label(kind="headline", wrap=True)
+        for column in self._columns:
+            entry: QLineEdit | Combo
+            if column.levels:
+                entry = Combo()
+                entry.offer(dict(enumerate(column.levels)), int(column.typical))
+                entry.activated.connect(lambda: session.redraw())
+            else:
+                entry = QLineEdit(column.brief(column.typical))
+                entry.textChanged.connect(lambda: session.redraw())
+            entry.setAccessibleName(column.name)
+            form.addRow(label(column.name[:40]), entry)
+            self.entries.append(entry)
+        scroll.setWidget(holder(form))
+        self.column.addWidget(scroll, 1)
+        self.column.addWidget(self.answer)
+        self.resize(380, min(150 + 36 * len(self.entries), 560))
+        session.frame.connect(self._predict)
+        session.redraw()
+
+    def _predict(self, moment: Moment) -> None:
+        if moment.scene.data.inputs != tuple(column.name for column in self._columns):
+            self.close()
+        elif moment.fit is None:
+            self.answer.setText("There is no fit yet.")
+        else:
+            values = {column.name: _entered(column, entry) for column, entry in zip(self._columns, self.entries)}
+            if unread := [name for name, value in values.items() if value is None]:
+                self.answer.setText(f"Cannot read the value of {unread[0]}.")
+            else:
+                coded = moment.fit.dataset.encode({name: np.array([value]) for name, value in values.items()})
+                self.answer.setText("\n".join(probability_lines(moment, coded)))
+
+
+def _entered(column: Column, entry: QLineEdit | Combo) -> float | None:
+    if isinstance(entry, Combo):
+        return entry.currentIndex()
+    if not column.is_date:
+        return parse_number(entry.text())
+    try:
+        return (EPOCH.fromisoformat(entry.text().strip()) - EPOCH).total_seconds() / 86_400
+    except (ValueError, TypeError):
+        return None

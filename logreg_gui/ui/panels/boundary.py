@@ -1,0 +1,172 @@
+"""The decision boundary's card: tools above, the plot, and how the fit ended below."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from logreg_gui.analysis.verdict import Verdict, verdict
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.sources import framed
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.panels import tools
+from logreg_gui.ui.panels.class_chips import ClassChips
+from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
+from logreg_gui.ui.panels.readout import readout
+from logreg_gui.ui.panels.tools import TOOLS
+from logreg_gui.ui.pictures.curve import threshold_height
+from logreg_gui.ui.plotting.plot import Drag, Pointer, zoomed
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Button, Caption, Card, Header, arrow_direction, box, label, literal
+
+
+def choose_tool(session: Session, name: str) -> None:
+    session.hold(tool=name, selection=session.hand.selection[:0], brush=None, pivot=None)
+
+
+class BoundaryCard(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._verdict, self._judged, self._source = Verdict(""), object(), object()
+        self._slice, self.sentence = Caption(1), Caption(2)
+        self.plot = LivePlot(session, "boundary", "Decision boundary", caption=self._slice)
+        self.plot.key = lambda moment: (moment.scene.data, moment.scene.view, moment.scene.look.frame, moment.hand)
+        self.plot.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.plot.setAccessibleDescription(
+            "Arrow keys move a cursor. Enter uses the tool there, and Delete removes a point."
+        )
+        self.plot.on_key = self._key
+        self.plot.on_press(self._press)
+        self.plot.hovered.connect(self._hover)
+        self.plot.scrolled.connect(self._zoom)
+        self.plot.released.connect(lambda: session.hold(box=None))
+        self.plot.resized.connect(self._resized)
+        self._tools = {
+            name: Button(
+                tool.label,
+                f"{tool.label} ({tool.key}). {tool.tip}.",
+                partial(choose_tool, session, name),
+                tool.icon,
+                checkable=True,
+            )
+            for name, tool in TOOLS.items()
+        }
+        self._solid = toggle_button(session, "3-D", "Show the model as a surface over the data", "view.model_3d")
+        self._scale = toggle_button(
+            session,
+            "Log-odds",
+            "Plot the linear predictor instead of the probability",
+            "view.scale",
+            ("probability", "predictor"),
+        )
+        fit = Button(
+            "Fit to view", "Show all the points (F)", lambda: session.edit("", framed), "fit-to-screen-outline"
+        )
+        self._title = label("Decision boundary", "title")
+        self.remedy = Button("Remedy", "Apply this remedy", self._apply_remedy)
+        self.remedy.setObjectName("remedy")
+        views = self._scale, self._solid, fit, fill_button(session, "boundary")
+        self.column.addWidget(
+            Header(box(self._title, None, ClassChips(session)), box(*self._tools.values(), *views, spacing=0))
+        )
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(self._slice)
+        self.column.addLayout(footer := box(self.sentence, self.remedy, spacing=8))
+        footer.setStretch(0, 1)
+        session.scene_changed.connect(self._show_scene)
+        session.frame.connect(self._show)
+
+    def _resized(self) -> None:
+        room = self.plot.room(self.session.theme, bar=True)
+        self.session.set_aspect("map_aspect", room.width() / room.height())
+
+    def _show_scene(self, scene: Scene) -> None:
+        flat = len(scene.axes) == 1
+        self._title.setText("Fitted curve" if flat else "Decision boundary")
+        self._solid.setVisible(not flat)
+        self._scale.setVisible(len(scene.data.classes) == 2 and (flat or scene.view.model_3d))
+        self._slice.setVisible(len(scene.data.inputs) > 2 or flat or scene.view.model_3d)
+        if (source := scene.data.original) is not self._source:  # a stray click must not invent a row of a real table
+            self._source = source
+            choose_tool(self.session, "point" if source is None else "inspect")
+
+    def _show(self, moment: Moment) -> None:
+        for name, button in self._tools.items():
+            button.setChecked(name == moment.hand.tool)
+        if (moment.results, moment.concealed) != self._judged:
+            self._judged = moment.results, moment.concealed
+            self._verdict = Verdict("") if moment.concealed or not moment.results else verdict(moment.results)
+            self.sentence.say(self._verdict.text)
+            if remedy := self._verdict.remedy:
+                self.remedy.setText(literal(remedy.label))
+                self.remedy.setAccessibleName(remedy.label)
+            self.remedy.setVisible(bool(remedy))
+
+    def _apply_remedy(self) -> None:
+        if remedy := self._verdict.remedy:
+            was_held = self.session.scene.start.held
+            self.session.edit(remedy.label, remedy.edit)
+            if was_held:
+                choose_tool(self.session, "point" if self._source is None else "inspect")
+                self.session.play_from_start()
+
+    def _press(self, pointer: Pointer) -> Drag | None:
+        session, fit = self.session, self.session.moment.fit
+        if self.plot.picture.axes is None:
+            return tools.turn(session, pointer, "model_camera")
+        if fit and fit.binary and self._on_threshold(pointer):
+            return tools.threshold(session, pointer)
+        if pointer.button == Qt.MouseButton.MiddleButton or not pointer.inside:
+            return tools.pan(session, pointer)
+        if pointer.button == Qt.MouseButton.RightButton:
+            if session.hand.tool != "inspect":
+                tools.delete(session, pointer)
+            return None
+        return TOOLS[session.hand.tool].press(session, pointer)
+
+    def _on_threshold(self, pointer: Pointer) -> bool:
+        scene = self.session.scene
+        if len(scene.axes) == 2:
+            return bool(pointer.pixel[0] > pointer.view.width)
+        return bool(pointer.distances(np.array([pointer.place[0], threshold_height(scene)])) < 5)
+
+    def _zoom(self, pointer: Pointer, factor: float) -> None:
+        if self.plot.picture.axes is not None:
+            self.session.set("", "look.frame", tuple(zoomed(pointer, factor)))
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        session, hand = self.session, self.session.hand
+        pointer = pointer if self.plot.picture.axes is not None else None
+        brush = tuple(pointer.place) if pointer and hand.tool in ("spray", "erase") else None
+        if brush != hand.brush:
+            session.hold(brush=brush)
+        row = tools.row_under(session, pointer) if pointer else None
+        grabs = (row is not None and hand.tool == "point") or hand.tool == "inspect"
+        self.plot.viewport().setCursor(
+            Qt.CursorShape.OpenHandCursor if grabs or not pointer else Qt.CursorShape.CrossCursor
+        )
+        self.plot.say(
+            readout(session.moment, pointer, row if hand.tool == "inspect" else None) if pointer else "", pointer
+        )
+
+    def _key(self, event: QKeyEvent) -> bool:
+        """The keyboard moves a cursor, and acts there as the mouse would."""
+        session, view = self.session, self.plot.view
+        size = np.array([view.width, view.height])
+        pixel = size / 2 if session.hand.cursor is None else view.pixels(np.array(session.hand.cursor))
+        fine = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        pointer = Pointer(
+            (pixel + np.multiply(arrow_direction(event) or 0, 3 if fine else 18)).clip(0, size),
+            view,
+            Qt.MouseButton.LeftButton,
+        )
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._press(pointer)
+        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not len(session.hand.selection):
+            self._press(Pointer(pointer.pixel, view, Qt.MouseButton.RightButton))
+        elif not arrow_direction(event):
+            return False
+        session.hold(cursor=tuple(pointer.place))
+        self._hover(pointer)
+        return True

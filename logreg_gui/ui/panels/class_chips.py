@@ -1,0 +1,84 @@
+"""The classes: click one to paint with it, right-click to rename or remove it."""
+
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+
+from logreg_gui.analysis.fit import choose_likelihood
+from logreg_gui.limits import MAX_CLASSES
+from logreg_gui.scene import edits
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.controls.fields import Group
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.panels.tools import selected_rows
+from logreg_gui.ui.pictures.points import class_symbol
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Button, symbol_icon
+
+
+def choose_class(session: Session, label: int) -> None:
+    if label < len(session.scene.data.classes):
+        session.hold(label=label)
+        if len(rows := selected_rows(session)):
+            session.edit("Relabel points", partial(edits.relabel_points, rows=rows, label=label))
+
+
+def add_class(session: Session) -> None:
+    session.edit("Add class", edits.add_class)
+    session.hold(label=len(session.scene.data.classes) - 1)
+
+
+def remove_class(session: Session, label: int) -> None:
+    session.edit("Remove class", partial(edits.remove_class, label=label))
+
+
+def rename_class(session: Session, label: int, parent: QWidget) -> None:
+    def rename(scene: Scene, name: str) -> Scene:
+        classes = scene.data.classes
+        positive = classes[choose_likelihood(classes, scene.model).outputs[0]] if len(classes) == 2 else None
+        return edits.rename_class(scene, label, name, positive) if label < len(classes) else scene
+
+    dialog = QInputDialog(parent.window())
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle("Rename class")
+    dialog.setLabelText("Name")
+    dialog.setTextValue(session.scene.data.classes[label])
+    dialog.textValueSelected.connect(lambda name: session.edit("Rename class", partial(rename, name=name)))
+    dialog.open()
+
+
+class ClassChips(Group):
+    def __init__(self, session: Session) -> None:
+        super().__init__(lambda scene: (scene.data.classes, session.theme), self._chips, down=False)
+        self._session = session
+        session.frame.connect(self._show)
+
+    def _show(self, moment: Moment) -> None:
+        self.refresh(moment.scene)
+        for label, chip in enumerate(self.parts):
+            chip.setChecked(label == moment.hand.label)
+
+    def _chips(self, scene: Scene) -> list[Any]:
+        session, classes, chips = self._session, scene.data.classes, []
+        letters = max(30 // len(classes) - 1, 1) if len(classes) > 3 else 10
+        for label, name in enumerate(classes):
+            tip = f"Paint class {name} (key {(label + 1) % 10}). Right-click to rename or remove it."
+            text = name if len(name) <= letters else name[: letters - 1] + "…" if letters > 3 else ""
+            chip = Button(f"Class {name}", tip, partial(choose_class, session, label), text=text, checkable=True)
+            chip.setIcon(symbol_icon(class_symbol(session.theme, label, 13)))
+            chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            chip.customContextMenuRequested.connect(
+                lambda place, chip=chip, label=label: self._menu(label).popup(chip.mapToGlobal(place))
+            )
+            chips.append(chip)
+        more = [Button("Add class", "Add a class", partial(add_class, session), "plus")]
+        return chips + more[: MAX_CLASSES - len(classes)]
+
+    def _menu(self, label: int) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename…", lambda: rename_class(self._session, label, self))
+        menu.addAction("Remove, with its points", lambda: remove_class(self._session, label))
+        return menu

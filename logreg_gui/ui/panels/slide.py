@@ -1,0 +1,69 @@
+"""A lesson's words, above the plots."""
+
+from PySide6.QtCore import Qt
+
+from logreg_gui.ui.course import Course
+from logreg_gui.ui.formula import Formula
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.pictures.catalogue import draw
+from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Button, Card, box, label
+
+
+class SlideCard(Card):
+    def __init__(self, session: Session, course: Course) -> None:
+        super().__init__(session)
+        self._course = course
+        self.title, self.text, self.question = (
+            label(kind="headline", wrap=True),
+            label(kind="prose", wrap=True),
+            label(kind="question", wrap=True),
+        )
+        self._count, self._formula, self._figure = label(kind="muted"), Formula(), Plot("Figure")
+        self._next = Button(
+            "Next", "Reveal the answer, or go to the next slide (Page Down)", course.forward, "chevron-right"
+        )
+        self._next.setObjectName("primary")
+        header = box(
+            self.title,
+            self._count,
+            Button("Reset slide", "Bring this slide back as it was (R)", course.reset, "restore"),
+            Button("Previous", "The previous slide (Page Up)", course.back, "chevron-left"),
+            self._next,
+            Button("Leave the lesson", "Leave the lesson, and return to your own work", course.leave, "close"),
+        )
+        header.setStretch(0, 1)
+        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
+        body = box(box(self.text, self.question, down=True), self._formula, self._figure, spacing=18)
+        body.setStretch(0, 1)
+        self.column.setContentsMargins(14, 7, 10, 9)
+        self.column.addLayout(header)
+        self.column.addLayout(body)
+        self._figure.resized.connect(self._draw_figure)
+        course.moved.connect(self._show)
+        session.theme_changed.connect(self._show)
+        self.hide()
+
+    def _show(self) -> None:
+        course, slide, theme = self._course, self._course.slide, self.session.theme
+        self.setVisible(slide is not None)
+        if slide is None or course.lesson is None:
+            return
+        asking = self.session.concealed
+        self.title.setText(slide.title or course.lesson.title)
+        self._count.setText(f"{course.index + 1} of {len(course.lesson.slides)}")
+        self.text.setText(slide.text)
+        self.question.setText(slide.question if asking else slide.answer or slide.question)
+        self.question.setVisible(bool(slide.question))
+        self._next.setEnabled(asking or course.index + 1 < len(course.lesson.slides))
+        self._formula.display(slide.formula, theme)
+        self._formula.setMaximumWidth(max(self.window().width() * 3 // 10, 100))
+        self._formula.setVisible(bool(slide.formula))
+        self._figure.setFixedSize(theme.px(340), theme.px(170))
+        self._figure.setVisible(bool(slide.figure))
+        self._draw_figure()
+
+    def _draw_figure(self) -> None:
+        if (slide := self._course.slide) and slide.figure:
+            draw(self._figure, slide.figure, Moment(slide.scene, None, self.session.theme))

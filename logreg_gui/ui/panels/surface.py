@@ -1,0 +1,163 @@
+"""The loss surface's card: drag the start, hover to try a model, click an iterate to go to it."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from logreg_gui.analysis.landscape import Landscape
+from logreg_gui.analysis.results import clock
+from logreg_gui.scene import edits
+from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.ui.controls.fields import Binding, Choice, Switch
+from logreg_gui.ui.moment import Moment, solver_names
+from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
+from logreg_gui.ui.panels.tools import GRAB, turn
+from logreg_gui.ui.plotting.plot import Drag, Pointer, panning, zoomed
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Button, Caption, Card, box, holder, label
+
+
+class SurfaceCard(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        caption = Caption(2)
+        self.plot = LivePlot(session, "surface", "Loss surface", "landscape", caption)
+        self.plot.key = lambda moment: (moment.scene.view, moment.scene.look.surface_frame, moment.hand.surface_camera)
+        self.plot.on_press(self._press)
+        self.plot.hovered.connect(self._hover)
+        self.plot.scrolled.connect(self._zoom)
+        self.plot.resized.connect(self._resized)
+        self._reset = Button(
+            "Reset zoom",
+            "Frame the paths again",
+            lambda: session.set("", "look.surface_frame", None),
+            "fit-to-screen-outline",
+        )
+        self._more = Button(
+            "Choose the plane",
+            "Choose the plane, or show the likelihood and the penalty apart",
+            self._toggle_options,
+            "tune-variant",
+            checkable=True,
+        )
+        solid = toggle_button(
+            session, "3-D", "Show the surface in three dimensions; drag to turn it", "view.surface_3d"
+        )
+        tip = "The plane that fits the paths, or two weights with the others held at the optimum."
+        self._fields = [
+            Choice(session, "Plane across", tip, self._axis(0), self._weights, named=False),
+            Choice(session, "Plane up", tip, self._axis(1), self._weights, lambda scene: scene.view.plane, named=False),
+            Switch(
+                session,
+                "Apart",
+                "Show the likelihood and the penalty apart: they touch at the optimum.",
+                "view.apart",
+                lambda s: s.model.lam,
+            ),
+        ]
+        self._options = holder(box(*self._fields))
+        self.column.addLayout(
+            box(
+                label("Loss surface", "title"),
+                None,
+                self._reset,
+                self._more,
+                solid,
+                fill_button(session, "surface"),
+                spacing=0,
+            )
+        )
+        self.column.addWidget(self._options)
+        self.column.addWidget(self.plot, 1)
+        self.column.addWidget(caption)
+        self._options.hide()
+        session.frame.connect(self._show)
+
+    def _weights(self, scene: Scene) -> dict[int | None, str]:
+        results = self.session.results
+        return {None: "Automatic plane"} | dict(enumerate(results.fit.weight_names if results and results.fit else ()))  # type: ignore[return-value]
+
+    def _axis(self, position: int) -> Binding:
+        def write(scene: Scene, weight: int | None) -> Scene:
+            count = len(self._weights(scene)) - 1
+            if weight is None or count < 2:
+                return changed(scene, "view.plane", None)
+            other = (scene.view.plane or (0, weight))[1 - position]
+            pair = weight, other if other != weight else (weight + 1) % count
+            return changed(scene, "view.plane", pair[::-1] if position else pair)
+
+        return Binding(lambda scene: scene.view.plane and scene.view.plane[position], write)
+
+    def _toggle_options(self) -> None:
+        self._more.setChecked(not self._more.isChecked())
+        self._options.setVisible(self._more.isChecked())
+        self.session.redraw()
+
+    def _show(self, moment: Moment) -> None:
+        self._reset.setVisible(moment.scene.look.surface_frame is not None)
+        for field in self._fields if self._options.isVisible() else ():
+            field.refresh(moment.scene)
+
+    def _resized(self) -> None:
+        room = self.plot.room(self.session.theme)
+        self.session.set_aspect("surface_aspect", room.width() / room.height())
+
+    @property
+    def _landscape(self) -> Landscape | None:
+        """The surface, if it is in view from above."""
+        moment = self.session.moment
+        return moment.shown.landscape if moment.fit and self.plot.picture.axes is not None else None
+
+    def _iterate_under(self, landscape: Landscape, pointer: Pointer) -> tuple[int, int] | None:
+        """Return a solver and one of its iterations."""
+        distances = [pointer.distances(trail.places) for trail in landscape.trails]
+        solver = min(self.session.moment.back_to_front[::-1], key=lambda k: distances[k].min())
+        if distances[solver].min() > self.session.theme.px(GRAB):
+            return None
+        trail, near = landscape.trails[solver], distances[solver]
+        return solver, int(trail.iterations[0 if near[0] <= self.session.theme.px(GRAB) else near.argmin()])
+
+    def _press(self, pointer: Pointer) -> Drag | None:
+        session = self.session
+        if (landscape := self._landscape) is None:
+            return turn(session, pointer, "surface_camera") if session.scene.view.surface_3d else None
+        session.hold(probe=None)
+        found = self._iterate_under(landscape, pointer)
+        if found is None:
+            return panning(pointer, lambda frame: session.set("", "look.surface_frame", tuple(frame)))
+        solver, iteration = found
+        if iteration:
+            run = session.moment.shown.runs[solver]
+            if solver < len(session.scene.solvers):
+                session.set("Select solver", "selected", solver)
+            session.seek(float(clock(run, session.scene.view.clock)[min(iteration, run.iterations)]))
+            return None
+        plane, held = landscape.terrain.plane, session.scene.start.held
+        return lambda moved: session.edit(
+            "Move the start", partial(edits.start_at, weights=plane.weights(moved.confined), held=held)
+        )
+
+    def _zoom(self, pointer: Pointer, factor: float) -> None:
+        if self._landscape:
+            self.session.set("", "look.surface_frame", tuple(zoomed(pointer, factor)))
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        session, landscape, text, probe, found = self.session, self._landscape, "", None, None
+        if pointer and landscape:
+            if found := self._iterate_under(landscape, pointer):
+                results = session.moment.shown
+                run = results.runs[found[0]]
+                iteration = min(found[1], run.iterations)
+                name = (
+                    f"{solver_names(results.scene)[found[0]]}, iteration {iteration:,}"
+                    if iteration
+                    else "The start: drag it"
+                )
+                text, probe = f"{name}\nobjective {run.objective[iteration]:.5g}", run.weights[iteration]
+            elif landscape.terrain.frame.holds(*pointer.place[:, None]).all():
+                text = f"objective {landscape.terrain.objective_under(pointer.place[None])[0]:.4g}"
+                probe = landscape.terrain.plane.weights(pointer.place)
+        self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
+        self.plot.say(text, pointer)
+        if probe is not None or session.hand.probe is not None:
+            session.hold(probe=probe)

@@ -1,0 +1,62 @@
+"""The timeline under all the plots."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
+
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.widgets import Button, Caption, Card, Combo, Slider, box, explain
+
+STEPS = 2_000
+SPEEDS: dict[object, str] = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
+
+
+class TimelineBar(Card):
+    def __init__(self, session: Session, present: Callable[[], None]) -> None:
+        super().__init__(session)
+        self.play = Button("Play", "Play or pause (Space)", session.toggle_play, "play", "Play")
+        self.play.setObjectName("primary")
+        self.slider, self.time, speed = Slider(STEPS), Caption(1), Combo()
+        self.slider.valueChanged.connect(lambda step: session.seek(session.span.position(step / STEPS)))
+        self.time.setObjectName("time")
+        self.time.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.time.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        explain(self.slider, "Timeline", "Scrub through the run. The early steps, where most happens, get more room.")
+        explain(speed, "Speed", "Playback speed")
+        speed.setObjectName("plain")
+        speed.setSizeAdjustPolicy(Combo.SizeAdjustPolicy.AdjustToContents)
+        speed.offer(SPEEDS, 1.0)
+        speed.on_choice(lambda factor: setattr(session.timeline, "speed", factor))
+        self.present = Button(
+            "Present", "Full screen, with large text and few controls (F5)", present, "presentation", "Present"
+        )
+        row = box(
+            Button("To the start", "To the start (Home)", lambda: session.seek(0.0), "skip-backward"),
+            Button("Step back", "One step back (←)", lambda: session.step(-1), "step-backward"),
+            self.play,
+            Button("Step forward", "One step forward (→)", lambda: session.step(1), "step-forward"),
+            Button("To the end", "To the end (End)", lambda: session.seek(None), "skip-forward"),
+            self.slider,
+            self.time,
+            speed,
+            self.present,
+        )
+        row.setStretchFactor(self.slider, 1)
+        self.column.addLayout(row)
+        self.column.setContentsMargins(10, 5, 10, 5)
+        session.frame.connect(self._show)
+
+    def _show(self, moment: Moment) -> None:
+        timeline, span = self.session.timeline, self.session.span
+        self.play.set_icon("pause" if timeline.playing else "play")
+        self.play.setText("Pause" if timeline.playing else "Play")
+        self.slider.show_value(round(STEPS * span.fraction(timeline.position)))
+        now = span.end if timeline.position is None else min(timeline.position, span.end)
+        text = {
+            "iteration": f"Iteration {int(now):,} of {int(span.end):,}",
+            "passes": f"Pass {now:,.1f} of {span.end:,.1f}",
+            "seconds": f"{1000 * now:,.2f} of {1000 * span.end:,.2f} ms",
+        }
+        self.time.say(text[moment.scene.view.clock] if moment.fit else "")

@@ -1,0 +1,208 @@
+"""What the mouse does to the data. A tool answers a press with the function that follows the drag.
+
+Tools emit edits, and never touch the data themselves.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Indices, Vector, norm
+from logreg_gui.engine.links import LINKS
+from logreg_gui.engine.plane import Frame
+from logreg_gui.limits import MAX_ROWS
+from logreg_gui.scene import edits
+from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.ui.pictures.curve import plotted, straightened
+from logreg_gui.ui.pictures.handles import BRUSH, Handles
+from logreg_gui.ui.plotting.plot import Drag, Pointer, panning
+from logreg_gui.ui.session import Session
+
+GRAB = 10  # pixels within which a point is hit
+TREMOR = 3  # pixels that a click may slip without becoming a drag
+SPRAY_EVERY = 7
+
+
+def row_under(session: Session, pointer: Pointer) -> int | None:
+    points = plotted(session.scene)
+    distances = pointer.distances(points.places)
+    return int(points.rows[distances.argmin()]) if distances.min(initial=np.inf) <= session.theme.px(GRAB) else None
+
+
+def selected_rows(session: Session) -> Indices:
+    return np.flatnonzero(np.isin(session.scene.data.table.ids, session.hand.selection))
+
+
+def _moving(session: Session, start: Pointer, rows: Indices, name: str) -> Drag:
+    before, moved = session.scene, False
+
+    def drag(pointer: Pointer) -> None:
+        nonlocal moved
+        if moved := moved or norm(pointer.pixel - start.pixel) > TREMOR:
+            data = edits.move_points(before, rows, *(pointer.confined - start.place)).data
+            session.set(name, "data", data)
+
+    return drag
+
+
+def _place(session: Session, places: np.ndarray, name: str) -> None:
+    session.edit(name, partial(edits.add_points, x=places[:, 0], y=places[:, 1], label=session.hand.label))
+
+
+def point(session: Session, start: Pointer) -> Drag | None:
+    row = row_under(session, start)
+    if row is not None:
+        return _moving(session, start, np.array([row]), "Move point")
+    count = len(session.scene.data.table)
+    _place(session, start.place[None], "Add point")
+    return _moving(session, start, np.arange(count, len(session.scene.data.table)), "Add point")
+
+
+def spray(session: Session, start: Pointer) -> Drag:
+    random, last = np.random.default_rng(len(session.scene.data.table)), start.pixel
+
+    def puff(pointer: Pointer, count: int) -> None:
+        offsets = session.theme.px(BRUSH) / 2 * random.standard_normal((count, 2))
+        _place(session, pointer.view.places(pointer.pixel + offsets), "Spray points")
+
+    def drag(pointer: Pointer) -> None:
+        nonlocal last
+        session.hold(brush=tuple(pointer.place))
+        if pointer.inside and norm(pointer.pixel - last) >= SPRAY_EVERY:
+            last = pointer.pixel
+            puff(pointer, 1)
+
+    puff(start, 5)
+    return drag
+
+
+def erase(session: Session, start: Pointer) -> Drag:
+    def drag(pointer: Pointer) -> None:
+        session.hold(brush=tuple(pointer.place))
+        points = plotted(session.scene, MAX_ROWS)
+        rows = points.rows[pointer.distances(points.places) <= session.theme.px(BRUSH)]
+        if len(rows):
+            session.edit("Erase points", partial(edits.delete_points, rows=rows))
+
+    drag(start)
+    return drag
+
+
+def delete(session: Session, start: Pointer) -> None:
+    if (row := row_under(session, start)) is not None:
+        session.edit("Delete point", partial(edits.delete_points, rows=np.array([row])))
+
+
+def select(session: Session, start: Pointer) -> Drag:
+    row, scene = row_under(session, start), session.scene
+    if row is not None and scene.data.table.ids[row] in session.hand.selection:
+        return _moving(session, start, selected_rows(session), "Move points")
+    kept = session.hand.selection[: None if start.shift else 0]
+    session.hold(selection=kept if row is None else np.append(kept, scene.data.table.ids[row]))
+    points = plotted(scene, MAX_ROWS)
+
+    def drag(pointer: Pointer) -> None:
+        (left, bottom), (right, top) = np.sort([start.place, pointer.confined], axis=0)
+        box = Frame(left, right, bottom, top)
+        session.hold(box=box, selection=np.union1d(kept, points.ids[box.holds(*points.places.T)]))
+
+    return drag
+
+
+def pan(session: Session, start: Pointer) -> Drag:
+    return panning(start, lambda frame: session.set("", "look.frame", tuple(frame)))
+
+
+def fit_by_hand(session: Session, start: Pointer) -> Drag | None:
+    moment, view = session.moment, start.view
+    if (handles := Handles.of(moment, view)) is None:
+        session.refused.emit("Fitting by hand needs two classes, linear features and numbers on the axes.")
+        return None
+    on_tip = norm(start.pixel - handles.centre - handles.arrow) < session.theme.px(2 * GRAB)
+    session.seek(None)
+
+    def drag(pointer: Pointer) -> None:
+        arrow = (pointer.pixel - handles.centre) * (1, len(moment.scene.axes) - 1)
+        moved = (
+            replace(handles, arrow=arrow if norm(arrow) > 2 else handles.arrow)
+            if on_tip
+            else replace(handles, centre=pointer.pixel)
+        )
+        session.hold(pivot=tuple(view.places(moved.centre)))
+        session.edit("Fit by hand", partial(edits.start_at, weights=moved.weights(moment, view), held=True))
+
+    drag(start)
+    return drag
+
+
+def threshold(session: Session, start: Pointer) -> Drag:
+    """Drag the handle on the colour bar or, with one input, the dashed line."""
+
+    def write(scene: Scene, pointer: Pointer) -> Scene:
+        level: Vector = pointer.confined[1:]
+        if len(scene.axes) == 2:
+            level = 1 - pointer.pixel[1:] / pointer.view.height
+        elif straightened(scene):
+            level = LINKS[scene.model.link].probability(level)
+        return changed(scene, "view.threshold", round(float(level.clip(0.01, 0.99)[0]), 2))
+
+    def drag(pointer: Pointer) -> None:
+        session.edit("Change threshold", partial(write, pointer=pointer))
+
+    drag(start)
+    return drag
+
+
+def turn(session: Session, start: Pointer, camera: str) -> Drag:
+    before = getattr(session.hand, camera)
+
+    def drag(pointer: Pointer) -> None:
+        right, down = (pointer.pixel - start.pixel) / 150
+        session.hold(**{camera: (before[0] + right, float(np.clip(before[1] + down, 0.02, 1.55)))})
+
+    return drag
+
+
+@dataclass(frozen=True)
+class Tool:
+    label: str
+    icon: str
+    key: str
+    tip: str
+    press: Callable[[Session, Pointer], Drag | None]
+
+
+TOOLS = {
+    "point": Tool(
+        "Point",
+        "cursor-default-click-outline",
+        "P",
+        "Click to place a point, drag to move one, right-click to delete one",
+        point,
+    ),
+    "spray": Tool("Spray", "spray", "S", "Drag to spray points of the current class", spray),
+    "erase": Tool("Eraser", "eraser", "E", "Drag to erase points", erase),
+    "select": Tool(
+        "Select",
+        "selection-drag",
+        "B",
+        "Drag a box. Then drag its points, click a class to relabel them, or press Delete",
+        select,
+    ),
+    "inspect": Tool(
+        "Inspect",
+        "hand-back-right-outline",
+        "I",
+        "Hover over a point to see its row, and drag to pan. Changes no data",
+        pan,
+    ),
+    "fit": Tool(
+        "Fit by hand",
+        "vector-line",
+        "H",
+        "Drag the boundary. The arrow's tip turns it and sets its steepness",
+        fit_by_hand,
+    ),
+}

@@ -1,0 +1,173 @@
+"""The charts of the statistics tabs."""
+
+import numpy as np
+
+from logreg_gui.engine.plane import Frame
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.pictures.points import class_symbol
+from logreg_gui.ui.pictures.surface import waiting
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
+from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.plotting.ticks import log_axis
+
+RATES = Frame(-0.03, 1.03, -0.04, 1.04)
+MOST_ROWS = 14
+MOST_PATHS = 60
+
+
+def odds_picture(moment: Moment, width: float, height: float) -> Picture:
+    if moment.fit is None or (table := moment.shown.inference) is None:
+        return waiting(moment, "The plot of odds ratios")
+    theme, fit = moment.theme, table.fit
+    if not table.has_odds:
+        return message(" ".join(table.notes), theme)
+    slopes = np.flatnonzero(np.arange(fit.problem.size) % fit.problem.shape[1] >= fit.features.intercept)
+    shown = slopes[: max(min(MOST_ROWS, int(height / theme.px(15))), 1)]
+    low, high = table.interval or (table.estimates, table.estimates)
+    middle, low, high = (
+        (values.ravel()[shown] / np.log(10)).clip(-100, 100) for values in (table.estimates, low, high)
+    )
+    rows = -np.arange(len(shown), dtype=float)
+    left, right = Frame.around(np.concatenate([low, high, [0]]), rows, 0.1)[:2]
+    frame = Frame(left, right, rows[-1] - 0.6, 0.6)
+    marks: list[Mark] = [Lines(line((0, frame.bottom), (0, frame.top)), theme.muted, 1, dash=DASHED)]
+    marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
+    marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
+    names = Axis("", tuple(zip(rows.tolist(), (fit.weight_names[j] for j in shown))), grid=True)
+    label = "odds ratio for one unit" + ", with its 95% interval" * (table.interval is not None)
+    caption = f"The first {len(shown)} of {len(slopes)} terms." if len(shown) < len(slopes) else ""
+    return Picture(frame, (log_axis(label, left, right, grid=False), names), marks, caption=caption)
+
+
+def path_picture(moment: Moment, width: float, height: float) -> Picture:
+    if moment.fit is None or (path := moment.shown.path) is None:
+        return waiting(moment, "The λ path")
+    theme, model, x = moment.theme, moment.scene.model, np.log10(path.strengths)
+    order = np.argsort(-np.abs(path.weights).max(axis=0))
+    weights = path.weights[:, order[:MOST_PATHS]]
+    bottom, top = Frame.around(x, np.append(weights, 0), 0.06)[2:]
+    frame = Frame(x[-1] - 0.1, x[0] + 0.1, bottom, top)
+    colours = [theme.classes[k] if k < 6 else theme.muted for k in range(weights.shape[1])]
+    marks: list[Mark] = [
+        Lines(
+            np.column_stack([x[: len(column)], column]),
+            colour,
+            1.7 if colour != theme.muted else 1,
+            1 if colour != theme.muted else 0.4,
+        )
+        for column, colour in zip(weights.T[::-1], colours[::-1])
+    ]
+    keys = [Key(path.names[j], colour) for j, colour in zip(order[: 6 if height > theme.px(170) else 2], colours)]
+    marks += _lambda_line(moment, frame)
+    kind = "If there were an L2 penalty. " * (model.penalty == "none")
+    return Picture(frame, (log_axis("λ", *frame[:2], grid=False), Axis("weight")), marks, (), keys, caption=kind)
+
+
+def validation_picture(moment: Moment, width: float, height: float) -> Picture:
+    theme = moment.theme
+    if moment.fit is None or (path := moment.shown.path) is None:
+        return Picture()
+    if path.loss is None or path.loss_error is None or path.best is None:
+        working = f"Cross-validating… {path.progress:.0%}"
+        return message(working if path.progress < 1 else "Cross-validation needs two points of each class.", theme)
+    x, low = np.log10(path.strengths), float(path.loss.min())
+    high = max(min(float(path.loss.max()), 1.6 * float(path.loss[0])), low * 1.01)
+    frame = Frame(x[-1] - 0.1, x[0] + 0.1, low - 0.2 * (high - low), high + 0.1 * (high - low))
+    band = np.column_stack(
+        [np.append(x, x[::-1]), np.append(path.loss - path.loss_error, (path.loss + path.loss_error)[::-1])]
+    )
+    marks: list[Mark] = [
+        Area(band, theme.ink, 0.1),
+        Lines(np.column_stack([x, path.loss]), theme.ink, 2),
+        Markers(np.array([np.log10(path.best), low]), Symbol("star", 14, theme.star, theme.ink, 0.9)),
+        *_lambda_line(moment, frame),
+    ]
+    return Picture(frame, (log_axis("λ", *frame[:2], grid=False), Axis("CV loss")), marks)
+
+
+def _lambda_line(moment: Moment, frame: Frame) -> list[Mark]:
+    at = float(np.clip(np.log10(moment.scene.model.lam or 1e-300), frame.left + 0.03, frame.right - 0.03))
+    return [Lines(line((at, frame.bottom), (at, frame.top)), moment.theme.warning, 2)]
+
+
+def roc_picture(moment: Moment, width: float, height: float) -> Picture:
+    if moment.fit is None or (quality := moment.shown.quality) is None:
+        return waiting(moment, "The ROC curve")
+    theme = moment.theme
+    if quality.roc is None:
+        return message("An ROC curve needs two classes, with points of both among those tested.", theme)
+    false_rate, true_rate, area = quality.roc
+    positive, curve = moment.fit.likelihood.outputs[0], np.column_stack([false_rate, true_rate])
+    confusion = quality.scores["Logistic"][-1].confusion
+    called = confusion[:, positive] / confusion.sum(axis=1)
+    dot = Symbol("o", 10, theme.ink, theme.card)
+    marks: list[Mark] = [
+        Area(np.vstack([curve, (1, 0)]), theme.classes[0], 0.1),
+        Lines(line((0, 0), (1, 1)), theme.muted, 1, dash=DASHED),
+        Lines(curve, theme.classes[0], 2.2),
+        Markers(called[[1 - positive, positive]], dot),
+    ]
+    keys = [
+        Key(f"AUC {area:.3f}", theme.classes[0]),
+        Key(f"threshold {moment.scene.view.threshold:.2g}", "", symbol=dot),
+    ]
+    caption = f"Detecting {moment.fit.output_names[0]}, {_tested_on(moment)}."
+    return Picture(
+        RATES, (Axis("false positive rate"), Axis("true positive rate")), marks, (), keys, (1, 0), caption=caption
+    )
+
+
+def calibration_picture(moment: Moment, width: float, height: float) -> Picture:
+    if moment.fit is None or (quality := moment.shown.quality) is None:
+        return waiting(moment, "The calibration curve")
+    theme, (predicted, observed, counts) = moment.theme, quality.calibration
+    places = np.column_stack([predicted, observed])
+    marks: list[Mark] = [Lines(line((0, 0), (1, 1)), theme.muted, 1, dash=DASHED), Lines(places, theme.classes[0], 2)]
+    marks += (
+        Markers(p, Symbol("o", round(6 + 9 * (n / counts.max()) ** 0.5), theme.classes[0], theme.card))
+        for p, n in zip(places, counts)
+    )
+    subject = moment.fit.output_names[0] if moment.fit.binary else "likeliest class"
+    caption = f"Larger dots hold more points; {_tested_on(moment)}."
+    return Picture(RATES, (Axis(f"predicted P({subject})"), Axis("observed share")), marks, caption=caption)
+
+
+def _tested_on(moment: Moment) -> str:
+    return "on the held-out points" if moment.fit and moment.fit.dataset.test else "on the training points"
+
+
+def margins_picture(moment: Moment, width: float, height: float) -> Picture:
+    if moment.fit is None or (quality := moment.shown.quality) is None:
+        return waiting(moment, "The plot of margins")
+    theme, fit = moment.theme, moment.fit
+    left, right = (
+        float(np.clip(quality.margins.min() - 0.5, -30, -3)),
+        float(np.clip(quality.margins.max() + 0.5, 3, 12)),
+    )
+    x = np.linspace(left, right, 150)
+    marks: list[Mark] = [
+        Lines(line((left, 1), (0, 1), (0, 0), (right, 0)), theme.muted, 1.6, dash=DOTTED),
+        Lines(line((left, 1 - left), (1, 0), (right, 0)), theme.rival, 2),
+        Lines(np.column_stack([x, np.logaddexp(0, -x)]), theme.ink, 2),
+    ]
+    margins = quality.margins.clip(left, right)
+    places = np.column_stack([margins, np.logaddexp(0, -margins)])
+    marks += (
+        Markers(places[quality.margin_labels == k], class_symbol(theme, label, 8))
+        for k, label in enumerate(fit.dataset.classes)
+    )
+    keys = [Key("logistic", theme.ink), Key("hinge", theme.rival), Key("0-1", theme.muted, DOTTED)]
+    label = "margin: negative on the wrong side" if fit.binary else "margin over the nearest rival class"
+    return Picture(Frame(left, right, 0.05 * left, 1.05 - left), (Axis(label), Axis("loss")), marks, (), keys)
+
+
+def step_cost_picture(moment: Moment, width: float, height: float) -> Picture:
+    """Multiplications in one step, with n rows and d weights."""
+    theme, rows = moment.theme, 1_000
+    d = np.geomspace(2, 10_000, 60)
+    costs = {"Newton": rows * d**2 + d**3 / 3, "BFGS": 2 * rows * d + 3 * d**2, "L-BFGS": 2 * rows * d + 40 * d}
+    marks: list[Mark] = [
+        Lines(np.log10(np.column_stack([d, cost])), c, 2.2) for cost, c in zip(costs.values(), theme.solvers)
+    ]
+    axes = log_axis("weights, with 1,000 rows", 0.3, 4, grid=False), log_axis("products a step", 3, 12)
+    return Picture(Frame(0.3, 4, 3, 12), axes, marks, (), list(map(Key, costs, theme.solvers)), (0, 1))

@@ -1,0 +1,146 @@
+"""One input: the S-curve over the points."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from logreg_gui.analysis.fit import Fit, choose_likelihood
+from logreg_gui.analysis.inference import Z_95
+from logreg_gui.analysis.section import Section
+from logreg_gui.engine.arrays import Array, Vector
+from logreg_gui.engine.likelihoods import softmax
+from logreg_gui.engine.links import LINKS
+from logreg_gui.engine.plane import Frame
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.sources import visible_frame
+from logreg_gui.ui.moment import Moment
+from logreg_gui.ui.pictures import regions
+from logreg_gui.ui.pictures.boundary import FAN, slice_caption
+from logreg_gui.ui.pictures.handles import hand_marks
+from logreg_gui.ui.pictures.points import Cloud, class_keys, cloud, point_marks
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Viewport, line
+from logreg_gui.ui.plotting.picture import Axis, Key, Picture
+from logreg_gui.ui.plotting.ticks import column_axis
+
+SAMPLES = 256
+EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn here
+
+
+def straightened(scene: Scene) -> bool:
+    return scene.view.scale == "predictor" and len(scene.data.classes) == 2
+
+
+def class_heights(scene: Scene) -> Vector:
+    classes = scene.data.classes
+    if len(classes) != 2:
+        return -0.06 - 0.05 * np.arange(len(classes))  # a rug for each class
+    positive = np.arange(2) == choose_likelihood(classes, scene.model).outputs[-1]
+    return np.where(positive, EDGE, -EDGE) if straightened(scene) else positive.astype(float)
+
+
+def plotted(scene: Scene, most: int | None = None) -> Cloud:
+    """Return the points where the boundary's plot draws them."""
+    points = cloud(scene) if most is None else cloud(scene, most)
+    if len(scene.axes) == 2:
+        return points
+    return replace(points, places=np.column_stack([points.places[:, 0], class_heights(scene)[points.labels]]))
+
+
+def threshold_height(scene: Scene) -> float:
+    return LINKS[scene.model.link].predictor(scene.view.threshold) if straightened(scene) else scene.view.threshold
+
+
+def curve_picture(moment: Moment, width: float, height: float) -> Picture:
+    scene, fit, theme = moment.scene, moment.fit, moment.theme
+    across = visible_frame(scene, width / height)[:2]
+    heights = class_heights(scene)
+    frame = Frame(
+        *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - 0.08, 1.08))
+    )
+    view, marks = Viewport(frame, width, height), list[Mark]()
+    keys = class_keys(scene, theme) if moment.for_export else []
+    subject = scene.data.classes[int(heights.argmax())] if len(heights) == 2 else "class"
+    label = f"{LINKS[scene.model.link].scale_name} of {subject}" if straightened(scene) else f"P({subject})"
+    if fit:
+        grid = regions.section(fit, scene, frame, SAMPLES, 1)
+        colours = regions.map_colours(fit, grid.predictor(moment.weights()), theme)
+        marks.append(Image(colours, frame))
+        marks += _two_classes(moment, grid, keys) if fit.binary else _many_classes(moment, grid)
+    marks += point_marks(moment, plotted(scene), view) + hand_marks(moment, view)
+    ticks = None if straightened(scene) else tuple((k / 4, f"{k / 4:g}") for k in range(5))
+    axes = column_axis(scene.data.table[scene.axes[0]], *across), Axis(label, ticks)
+    caption = "The points lie at ±∞ on this scale. " * straightened(scene) + slice_caption(scene, moment.for_export)
+    rising = fit is None or not fit.binary or np.diff(grid.predictor(moment.shown.best_weights)[0, 0, [0, -1]]) > 0
+    return Picture(frame, axes, marks, (), keys, (0 if rising else 1, 0.8), caption=caption)
+
+
+def _two_classes(moment: Moment, grid: Section, keys: list[Key]) -> list[Mark]:
+    scene, theme, results, fit, x = moment.scene, moment.theme, moment.shown, grid.fit, grid.x
+
+    def curve(z: Vector, model: Fit = fit) -> Array:
+        return np.column_stack([x, z if straightened(scene) else model.link.probability(z)])
+
+    def predictor(weights: Vector) -> Vector:
+        return grid.predictor(weights)[0, 0]
+
+    level = threshold_height(scene)
+    marks: list[Mark] = [Lines(line((x[0], level), (x[-1], level)), theme.ink, 1, 0.6, DASHED)]
+    if (table := results.inference) and table.root is not None and not results.posterior:
+        margin = Z_95 * np.hypot.reduce(grid.predictor(table.root)[:, 0], axis=0)
+        best = predictor(table.weights)
+        marks.append(Area(np.vstack([curve(best - margin), curve(best + margin)[::-1]]), theme.ink, 0.1))
+        keys.append(Key("95% confidence band", theme.border))
+    if results.posterior:
+        marks += (Lines(curve(predictor(draw)), theme.ink, 1, 0.3) for draw in results.posterior.draws[:FAN])
+        keys.append(Key("posterior draws", theme.muted))
+    if results.prediction and results.prediction.probabilities.shape[1] == 1 and not straightened(scene):
+        averaged = results.prediction.probabilities[fit.likelihood.outputs[0], 0]
+        marks.append(
+            Lines(np.column_stack([results.prediction.frame.grid(len(averaged), 1)[0], averaged]), theme.warning, 2.4)
+        )
+        keys.append(Key("posterior prediction", theme.warning))
+    if results.naive_bayes:
+        scores, positive = grid.naive_bayes(results.naive_bayes)[:, 0], fit.likelihood.outputs[0]
+        values = scores[positive] - scores[1 - positive] if straightened(scene) else softmax(scores)[positive]
+        marks.append(Lines(np.column_stack([x, values]), theme.second_rival, 2.2, dash=DASHED))
+        keys.append(Key("naive Bayes", theme.second_rival, DASHED))
+    if results.svm:
+        for height, dash in (-1, DASHED), (0, ()), (1, DASHED):
+            crossings = x[np.flatnonzero(np.diff(predictor(results.svm.weights) > height))]
+            marks += (
+                Lines(line((at, -2 * EDGE), (at, 2 * EDGE)), theme.rival, 1.3 if dash else 2.2, dash=dash)
+                for at in crossings
+            )
+        keys.append(Key("SVM", theme.rival))
+    if (ghost := moment.hand.ghost) and ghost.fit.binary and tuple(ghost.fit.dataset.codings) == scene.data.inputs:
+        pinned = replace(grid, fit=ghost.fit).predictor(ghost.weights)[0, 0]
+        marks.append(Lines(curve(pinned, ghost.fit), theme.muted, 2.6, 0.6, DOTTED))
+        keys.append(Key("pinned", theme.muted, DOTTED))
+    if scene.view.slope and not straightened(scene):
+        z = predictor(moment.weights())
+        density = np.abs(fit.link.derivatives(z, 1.0)[1]) * fit.link.probability(z)
+        marks.append(Lines(np.column_stack([x, density]), theme.rival, 2))
+        keys.append(Key("slope in z, σ′", theme.rival))
+    if moment.hand.probe is not None and len(moment.hand.probe) == fit.problem.size:
+        marks.append(Lines(curve(predictor(moment.hand.probe)), theme.warning, 2.2, dash=DASHED))
+    return marks + [
+        Lines(curve(predictor(moment.weights(k))), theme.solvers[k], 2.8 if k == moment.selected else 1.7)
+        for k in moment.back_to_front
+    ]
+
+
+def _many_classes(moment: Moment, grid: Section) -> list[Mark]:
+    fit, results, marks = grid.fit, moment.shown, list[Mark]()
+
+    def curves(probabilities: Array, width: float, alpha: float = 1.0, dash: tuple[float, ...] = ()) -> None:
+        for row, k in zip(probabilities[:, 0], fit.dataset.classes):
+            marks.append(Lines(np.column_stack([grid.x, row]), moment.theme.classes[k], width, alpha, dash))
+
+    for draw in results.posterior.draws[: FAN // 2] if results.posterior else ():
+        curves(fit.likelihood.probabilities(grid.predictor(draw)), 1, 0.3)
+    if results.naive_bayes:
+        curves(softmax(grid.naive_bayes(results.naive_bayes)), 1.6, dash=DASHED)
+    averaged = results.prediction and results.prediction.probabilities.shape[1:] == (1, len(grid.x))
+    own = fit.likelihood.probabilities(grid.predictor(moment.weights()))
+    curves(results.prediction.probabilities if averaged and results.prediction else own, 2.6)
+    return marks

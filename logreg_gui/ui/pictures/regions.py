@@ -1,0 +1,77 @@
+"""A model's colours and borders over a grid."""
+
+from functools import cache, lru_cache
+
+import numpy as np
+
+from logreg_gui.analysis.contours import borders, contours
+from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.section import Section
+from logreg_gui.engine.arrays import Array, Matrix, Vector
+from logreg_gui.engine.links import Link
+from logreg_gui.engine.plane import Frame
+from logreg_gui.scene.edits import held_values
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.plotting.marks import Pixels
+from logreg_gui.ui.theme import Theme, ramp
+
+SHADES = 256
+REACH = 8.0  # predictors beyond this all get the full colour
+
+
+def section(fit: Fit, scene: Scene, frame: Frame, across: int, up: int) -> Section:
+    return _section(fit, scene.axes, tuple(held_values(scene).items()), frame, across, up)
+
+
+@lru_cache(3)
+def _section(
+    fit: Fit, axes: tuple[str, ...], held: tuple[tuple[str, float], ...], frame: Frame, across: int, up: int
+) -> Section:
+    return Section(fit, axes, dict(held), *frame.grid(across, up))
+
+
+@cache
+def class_ramps(theme: Theme) -> Pixels:
+    """Return classes × shades, from no confidence to full."""
+    shares = theme.tint * np.linspace(0, 1, SHADES) ** 0.9
+    return np.stack([ramp(theme.card, colour, shares) for colour in theme.regions])
+
+
+def probability_colours(probabilities: Array, classes: tuple[int, ...], theme: Theme) -> Pixels:
+    """Colour by the likeliest class, more strongly the further it leads a blind guess."""
+    guess = 1 / len(classes)
+    confidence = np.nan_to_num((probabilities.max(axis=0) - guess) / (1 - guess)).clip(0, 1)
+    return class_ramps(theme)[
+        np.array(classes)[probabilities.argmax(axis=0)], (confidence * (SHADES - 1)).astype(np.intp)
+    ]
+
+
+def two_sided(probability: Vector, negative: int, positive: int, theme: Theme) -> Pixels:
+    return probability_colours(np.stack([1 - probability, probability]), (negative, positive), theme)
+
+
+@cache
+def _predictor_colours(link: Link, negative: int, positive: int, theme: Theme) -> Pixels:
+    return two_sided(link.probability(np.linspace(-REACH, REACH, 4 * SHADES)), negative, positive, theme)
+
+
+def sides(fit: Fit) -> tuple[int, int]:
+    """Return the negative and the positive class of a two-class fit."""
+    positive = fit.likelihood.outputs[0]
+    return fit.dataset.classes[1 - positive], fit.dataset.classes[positive]
+
+
+def map_colours(fit: Fit, z: Array, theme: Theme) -> Pixels:
+    if not fit.binary:
+        return probability_colours(
+            fit.likelihood.probabilities(z.clip(-1e30, 1e30).astype(np.float32)), fit.dataset.classes, theme
+        )
+    colours = _predictor_colours(fit.link, *sides(fit), theme)
+    return colours.take(((z[0].clip(-REACH, REACH) + REACH) * ((len(colours) - 1) / (2 * REACH)) + 0.5).astype(np.intp))
+
+
+def boundary(grid: Section, z: Array, threshold: float) -> Matrix:
+    fit = grid.fit
+    if fit.binary:
+        return contours(grid.x, grid.y, z[0], [fit.link.predictor(threshold)])
+    return borders(grid.x, grid.y, z if fit.one_vs_rest else fit.likelihood.log_scores(z))

@@ -1,0 +1,208 @@
+"""The widget that shows a Picture, and reports the mouse in the picture's own units."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy
+
+from logreg_gui.engine.arrays import Vector
+from logreg_gui.engine.plane import Frame
+from logreg_gui.limits import MAX_MAGNITUDE
+from logreg_gui.ui.plotting.canvas import BAR_MARGIN, Canvas, Margins, Ruler, elided
+from logreg_gui.ui.plotting.marks import Text, Viewport
+from logreg_gui.ui.plotting.picture import Picture
+from logreg_gui.ui.theme import Theme
+
+
+@dataclass(frozen=True, eq=False)
+class Pointer:
+    pixel: Vector  # from the top left of the area inside the axes
+    view: Viewport
+    button: Qt.MouseButton = Qt.MouseButton.NoButton
+    shift: bool = False
+
+    @property
+    def place(self) -> Vector:
+        return self.view.places(self.pixel)
+
+    @property
+    def inside(self) -> bool:
+        return bool(0 <= self.pixel[0] <= self.view.width and 0 <= self.pixel[1] <= self.view.height)
+
+    @property
+    def confined(self) -> Vector:
+        """The nearest place in view, so that nothing can be dragged out of sight."""
+        return self.view.places(self.pixel.clip(0, (self.view.width, self.view.height)))
+
+    def distances(self, places: np.ndarray) -> Vector:
+        offsets = (places - self.place) * self.view.stretch
+        return np.nan_to_num(np.hypot(offsets[..., 0], offsets[..., 1]), nan=np.inf)
+
+
+Drag = Callable[[Pointer], None]
+
+
+class Plot(QGraphicsView):
+    pressed = Signal(object)  # a slot may answer by setting `drag`
+    released = Signal()
+    hovered = Signal(object)  # None when the mouse leaves
+    scrolled = Signal(object, float)  # the pointer, and the factor to zoom by
+    resized = Signal()
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.drag: Drag | None = None
+        self.on_key: Callable[[QKeyEvent], bool] = lambda event: False
+        self._canvas, self._margins = Canvas(), Margins()
+        self._rulers = Ruler("bottom", maxTickLength=4), Ruler("left", maxTickLength=4)
+        self._drawn: tuple[object, ...] = ()
+        self._stage = QGraphicsScene(self)
+        self._stage.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        for item in self._margins, self._canvas, *self._rulers:
+            self._stage.addItem(item)
+        self._margins.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
+        self.setScene(self._stage)
+        self.setAccessibleName(name)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(120, 70)
+        self.setMouseTracking(True)
+        self.setAcceptDrops(False)
+        self.setInteractive(False)
+        # An opaque viewport spares Qt from repainting the card behind it.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+
+    @property
+    def picture(self) -> Picture:
+        return self._canvas.picture
+
+    @property
+    def view(self) -> Viewport:
+        return Viewport(self.picture.frame, *self._canvas.area.size().toTuple())
+
+    def room(self, theme: Theme, axes: bool = True, bar: bool = False, left: float = 0) -> QRectF:
+        """Return the area that is left inside the axes."""
+        outer = QRectF(0, 0, self.width(), self.height())
+        if axes:
+            outer.adjust(max(theme.px(56), left), theme.px(6), -theme.px(BAR_MARGIN if bar else 8), -theme.px(40))
+        return QRectF(outer.x(), outer.y(), max(outer.width(), 10), max(outer.height(), 10))
+
+    def display(self, picture: Picture, theme: Theme, dimmed: bool = False) -> None:
+        bar = picture.bar and (picture.bar.label, picture.bar.handle, picture.bar.colours.tobytes())
+        surroundings = (picture.frame, picture.axes, bar, theme, self.size())
+        for layer in self._canvas, self._margins:
+            layer.picture, layer.theme = picture, theme
+        self._canvas.dimmed = dimmed
+        if surroundings != self._drawn:
+            self._drawn = surroundings
+            self._lay_out(picture, theme)
+        self._canvas.update()
+
+    def _lay_out(self, picture: Picture, theme: Theme) -> None:
+        font = theme.font()
+        metrics, up = QFontMetricsF(font), picture.axes[1] if picture.axes else None
+        names = [(value, elided(text, metrics, self.width() / 3)) for value, text in (up and up.ticks) or ()]
+        left = max((metrics.horizontalAdvance(text) for _, text in names), default=0) + theme.px(
+            24 if up and up.label else 12
+        )
+        area = self.room(theme, picture.axes is not None, picture.bar is not None, round(left))
+        for layer in self._canvas, self._margins:
+            layer.prepareGeometryChange()
+            layer.area = area
+        self._margins.outer = QRectF(0, 0, self.width(), self.height())
+        self.setSceneRect(self._margins.outer)
+        self._stage.setBackgroundBrush(QColor(theme.card))
+        frame = picture.frame
+        boxes = (
+            QRectF(area.left(), area.bottom() + 1, area.width(), 40),
+            QRectF(0, area.top(), area.left() - 1, area.height()),
+        )
+        for k, (ruler, box) in enumerate(zip(self._rulers, boxes)):
+            ruler.setVisible(picture.axes is not None)
+            if picture.axes is not None:
+                ticks = names if k and names else picture.axes[k].ticks
+                ruler.configure(theme, font, box, frame[2 * k : 2 * k + 2], ticks)
+
+    def say(self, text: str, pointer: Pointer | None = None) -> None:
+        """Show a readout beside the mouse, or with no text remove it."""
+        if text or self._canvas.readout:
+            self._canvas.readout = None
+            if text and pointer:
+                right, low = pointer.pixel > (pointer.view.width * 0.6, pointer.view.height * 0.25)
+                place = pointer.view.places(pointer.pixel + np.array([-12 if right else 12, -12 if low else 18]))
+                self._canvas.readout = Text(place, text, self._canvas.theme.ink, (float(right), float(low)), plate=True)
+            self._canvas.update()
+
+    @property
+    def readout(self) -> str:
+        return self._canvas.readout.text if isinstance(self._canvas.readout, Text) else ""
+
+    def paint_onto(self, painter: QPainter, target: QRectF, vector: bool) -> None:
+        self._canvas.vector = self._margins.vector = vector
+        self._stage.render(painter, target, self._margins.outer)
+
+    def position_of(self, place: Vector) -> QPointF:
+        return self._canvas.area.topLeft() + QPointF(*self.view.pixels(place))
+
+    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+        pixel = np.array((event.position() - self._canvas.area.topLeft()).toTuple())
+        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        return Pointer(pixel, self.view, event.button(), shift)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.buttons() == event.button():  # a second button does not begin a second gesture
+            self.window().setFocus()
+            self.say("")
+            self.pressed.emit(self._pointer(event))
+
+    mouseDoubleClickEvent = mousePressEvent
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        pointer = self._pointer(event)
+        if self.drag:
+            self.drag(pointer)
+        else:
+            self.hovered.emit(pointer if pointer.inside else None)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if not event.buttons():
+            self.drag = None
+            self.released.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.drag is None and event.angleDelta().y():
+            self.say("")
+            self.scrolled.emit(self._pointer(event), 0.9987 ** event.angleDelta().y())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered.emit(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(self.on_key(event))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.display(self.picture, self._canvas.theme)
+        self.resized.emit()
+
+
+def zoomed(pointer: Pointer, factor: float) -> Frame:
+    """Scale the frame about the pointer, as far as floating point can follow."""
+    frame, about = pointer.view.frame, np.repeat(pointer.confined, 2)
+    new = Frame(*(about + factor * (np.array(frame) - about)).tolist())
+    reach = np.abs(new).reshape(2, 2).max(axis=1)
+    return new if reach.max() < MAX_MAGNITUDE and ((new.width, new.height) > 1e-11 * reach + 1e-200).all() else frame
+
+
+def panning(start: Pointer, show: Callable[[Frame], None]) -> Drag:
+    def drag(pointer: Pointer) -> None:
+        shift = start.place - replace(pointer, view=start.view).place
+        show(Frame(*(np.array(start.view.frame) + np.repeat(shift, 2)).tolist()))
+
+    return drag

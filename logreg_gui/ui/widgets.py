@@ -1,0 +1,264 @@
+"""Small widgets that the whole window shares. Every one of them shows users' text as plain text."""
+
+from collections.abc import Callable
+from functools import cache
+from html import escape
+from typing import Any
+
+from PySide6.QtCore import QEvent, QPointF, QSize, Qt
+from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter, QPalette, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QComboBox,
+    QFrame,
+    QLabel,
+    QLayout,
+    QSizePolicy,
+    QSlider,
+    QStyle,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from logreg_gui.ui.plotting.marks import Symbol
+from logreg_gui.ui.session import Session
+
+
+def explain(widget: QWidget, name: str, tip: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(f"<p>{escape(tip or name)}</p>")
+
+
+def literal(text: str) -> str:
+    """Buttons and menus take & as a shortcut's mark."""
+    return " ".join(text.split()).replace("&", "&&")
+
+
+def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
+    widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setObjectName(kind)
+    if wrap:
+        widget.setMinimumWidth(1)  # one long word must not widen the window
+    return widget
+
+
+def box(*parts: QWidget | QLayout | None, down: bool = False, spacing: int = 4) -> QBoxLayout:
+    """Lay the parts in a row or a column. None is a stretch."""
+    layout = QBoxLayout(QBoxLayout.Direction.TopToBottom if down else QBoxLayout.Direction.LeftToRight)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def holder(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def symbol_icon(symbol: Symbol) -> QIcon:
+    pixmap = QPixmap(64, 64)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        symbol.paint(painter, 4, 32, 32)
+    return QIcon(pixmap)
+
+
+class Button(QToolButton):
+    def __init__(
+        self,
+        name: str,
+        tip: str,
+        act: Callable[[], object],
+        icon: str = "",
+        text: str | None = None,
+        checkable: bool = False,
+    ) -> None:
+        super().__init__()
+        self._icon = icon
+        self.setText(literal(("" if icon else name) if text is None else text))
+        self.setCheckable(checkable)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setToolButtonStyle(
+            Qt.ToolButtonStyle.ToolButtonTextBesideIcon if self.text() else Qt.ToolButtonStyle.ToolButtonIconOnly
+        )
+        self.clicked.connect(lambda: act())
+        explain(self, name, tip)
+        self._paint_icon()
+
+    def nextCheckState(self) -> None:
+        """The Scene decides what is checked."""
+
+    def set_tip(self, tip: str) -> None:
+        if tip != self.accessibleDescription():
+            explain(self, self.accessibleName(), tip)
+
+    def set_icon(self, icon: str) -> None:
+        if icon != self._icon:
+            self._icon = icon
+            self._paint_icon()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() in (QEvent.Type.FontChange, QEvent.Type.PaletteChange):
+            self._paint_icon()
+
+    def _paint_icon(self) -> None:
+        """Take the icon's size and colour from the text's, which the theme sets."""
+        self.setIconSize(QSize(1, 1) * round(max(self.font().pixelSize(), 13) * 1.3))
+        if self._icon:
+            self.setIcon(
+                glyph_icon(
+                    self._icon, self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText).name()
+                )
+            )
+
+
+@cache
+def glyph_icon(name: str, colour: str) -> QIcon:
+    import qtawesome
+
+    # A pixmap, since QtAwesome would otherwise run Python at every repaint.
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour).pixmap(68, 68))
+
+
+class Combo(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self._options: dict[object, str] = {}
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setMaxVisibleItems(24)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(4)
+
+    def offer(self, options: dict[object, str], chosen: object) -> None:
+        if list(options.items()) != list(self._options.items()):
+            self._options = options
+            self.clear()
+            self.addItems([" ".join(text.split()) for text in options.values()])
+        self.setCurrentIndex(list(options).index(chosen) if chosen in options else -1)
+
+    @property
+    def chosen(self) -> Any:
+        return list(self._options)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def on_choice(self, act: Callable[..., object]) -> None:
+        self.activated.connect(lambda: act(self.chosen))
+
+    def showPopup(self) -> None:
+        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 30, 500))
+        super().showPopup()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling the settings must not change one
+
+
+class Slider(QSlider):
+    """A slider that jumps to where it is clicked."""
+
+    def __init__(self, steps: int) -> None:
+        super().__init__(Qt.Orientation.Horizontal, maximum=steps, singleStep=max(steps // 100, 1))
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+
+    def _follow(self, position: QPointF) -> None:
+        handle = self.height() * 3 // 4
+        along = round(position.x()) - handle // 2
+        self.setSliderPosition(QStyle.sliderValueFromPosition(0, self.maximum(), along, self.width() - handle))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.setSliderDown(True)
+            self._follow(event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.isSliderDown():
+            self._follow(event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self.setSliderDown(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def show_value(self, value: int) -> None:
+        if not self.isSliderDown():
+            self.blockSignals(True)
+            self.setValue(value)
+            self.blockSignals(False)
+
+
+class Caption(QLabel):
+    """Text of a fixed height, so that the plot above it never jumps. What does not fit is in its tooltip."""
+
+    def __init__(self, lines: int) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self._lines, self.full = lines, ""
+        self.setObjectName("muted")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def say(self, text: str) -> None:
+        if text != self.full:
+            self.full = text
+            explain(self, text)
+            self._fit()
+
+    def _fit(self) -> None:
+        metrics = self.fontMetrics()
+        self.setFixedHeight(metrics.lineSpacing() * self._lines + 2)
+        text, flags = " ".join(self.full.split())[:600], Qt.TextFlag.TextWordWrap
+        while len(text) > 9 and metrics.boundingRect(0, 0, self.width(), 999, flags, text).height() > self.height():
+            text = text[:-8] + "…"
+        self.setText(text)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange:
+            self._fit()
+
+
+class Header(QWidget):
+    """Two groups in one row, or in two rows where one is too narrow."""
+
+    def __init__(self, left: QLayout, right: QLayout) -> None:
+        super().__init__()
+        self._left, self._right, self._layout = left, right, box(left, right)
+        self._layout.setStretch(0, 1)
+        self._layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._layout)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            fits = self._left.sizeHint().width() + self._right.sizeHint().width() + 4 <= self.width()
+            self._layout.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
+            self._layout.setAlignment(self._right, Qt.AlignmentFlag.AlignLeft)
+        return super().event(event)
+
+
+class Card(QFrame):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setObjectName("card")
+        self.column = QVBoxLayout(self)
+        self.column.setContentsMargins(10, 7, 10, 7)
+        self.column.setSpacing(4)
+
+
+def arrow_direction(event: QKeyEvent) -> tuple[int, int] | None:
+    """Return the step in pixels' directions for an arrow key."""
+    keys = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+    return keys.get(event.key())  # type: ignore[call-overload]

@@ -1,0 +1,248 @@
+"""The main window: it places the cards, and joins them to the session."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QEvent, QPoint, QRect, QSettings, QSize, Qt, QTimer
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QKeySequence,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+
+from logreg_gui.limits import InputError
+from logreg_gui.scene import files
+from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui import actions
+from logreg_gui.ui.controls.sidebar import Sidebar, Strip
+from logreg_gui.ui.course import Course
+from logreg_gui.ui.documents import Documents
+from logreg_gui.ui.exporting import Exporter
+from logreg_gui.ui.faults import log_fault
+from logreg_gui.ui.lesson_editor import LessonEditor
+from logreg_gui.ui.notice import Chores, Notice
+from logreg_gui.ui.panels.boundary import BoundaryCard
+from logreg_gui.ui.panels.slide import SlideCard
+from logreg_gui.ui.panels.surface import SurfaceCard
+from logreg_gui.ui.panels.tabs import TabsCard
+from logreg_gui.ui.panels.timeline_bar import TimelineBar
+from logreg_gui.ui.session import Session
+from logreg_gui.ui.theme import THEMES
+from logreg_gui.ui.widgets import box, holder
+
+GAP = 7
+HINT = "Click the big plot to add a point, or drag one, and watch the fit follow."
+
+
+class Window(QMainWindow):
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.session = session = Session(scene, self)
+        self.presenting, self._may_lose_work = False, False
+        self.choose_theme(str(QSettings().value("theme", "system")))
+        self.course, self.notice = Course(session), Notice(self)
+        self.chores = Chores(self.notice, session.pacer, self.report)
+        self.documents = Documents(session, self.course, self.notice, self.chores)
+        self.exporter = Exporter(session, self.notice, self.chores)
+        self.sidebar = Sidebar(
+            session, self.documents.ask_open, self.documents.choose_columns, lambda: actions.race(session)
+        )
+        self.slide, self.boundary, self.surface = (
+            SlideCard(session, self.course),
+            BoundaryCard(session),
+            SurfaceCard(session),
+        )
+        self.tabs, self.strip, self.timeline = (
+            TabsCard(session),
+            Strip(session),
+            TimelineBar(session, self.toggle_presenting),
+        )
+        self._lay_out()
+        self.commands = actions.commands(self)
+        self.menu_actions = actions.install(self)
+        self.setAcceptDrops(True)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setFocus()
+        session.scene_changed.connect(self._arrange)
+        session.refused.connect(lambda text: self.notice.say(text, seconds=8))
+        session.failed.connect(self.report)
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+
+    def _lay_out(self) -> None:
+        self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        self._plots = QSplitter(handleWidth=GAP, childrenCollapsible=False)
+        for splitter, parts in (self._right, (self.surface, self.tabs)), (self._plots, (self.boundary, self._right)):
+            for part in parts:
+                splitter.addWidget(part)
+        self._right.setSizes([5_300, 4_700])
+        self._plots.setSizes([5_800, 4_200])
+        stage = box(self.slide, self._plots, down=True, spacing=GAP)
+        stage.setStretch(1, 1)
+        whole = box(box(self.sidebar, stage, spacing=GAP), self.strip, self.timeline, down=True, spacing=GAP)
+        whole.setStretch(0, 1)
+        whole.setContentsMargins(GAP + 1, GAP, GAP + 1, GAP)
+        self.setCentralWidget(holder(whole))
+        self.strip.hide()
+        self.notice.stage = self._stage
+        self.resize(
+            self.screen().availableSize().boundedTo(QSize(1500, 860))
+        )
+        for name, restore in (
+            ("window", self.restoreGeometry),
+            ("plots", self._plots.restoreState),
+            ("right", self._right.restoreState),
+        ):
+            if isinstance(state := QSettings().value(f"layout/{name}"), QByteArray):
+                restore(state)
+
+    def _stage(self) -> QRect:
+        widget = self.boundary if self.boundary.isVisible() else self._plots
+        return QRect(widget.mapTo(self, QPoint()), widget.size())
+
+    def _arrange(self, scene: Scene) -> None:
+        panels = scene.look.panels
+        for name, card in ("boundary", self.boundary), ("surface", self.surface), ("tabs", self.tabs):
+            card.setVisible(name in panels)
+        self._right.setVisible("surface" in panels or "tabs" in panels)
+        # Under a slide's words in large type there is no height to stack two plots in.
+        stacked = "boundary" in panels and not (self.presenting and self.course.lesson and self.height() < 1000)
+        orientation = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
+        if orientation != self._right.orientation():
+            self._right.setOrientation(orientation)
+            self._right.setSizes([5_200, 4_800])
+        if self.presenting:
+            self._plots.setSizes([5_600, 4_400] if stacked or len(panels) < 3 else [3_500, 6_500])
+        path = self.documents.path
+        self.setWindowTitle(f"{path.name if path else scene.data.title} – logreg-gui")
+
+    def greet(self, remark: str = "", play: bool = False) -> None:
+        """Say what the user should know first, and play the opening run once unless they have begun to work."""
+        session, opening = self.session, self.session.scene
+        if remark:
+            self.notice.say(remark, ("Columns…", self.documents.choose_columns), seconds=12)
+        elif not self.documents.offer_recovery() and play and not QSettings().value("greeted"):
+            QSettings().setValue("greeted", 1)
+            self.notice.say(HINT, ("Take the tour", lambda: self.open_lesson(actions.shipped_lessons()[0])), seconds=20)
+
+        def untouched() -> bool:
+            return session.scene is opening and not session.timeline.playing and session.timeline.position is None
+
+        def show_the_fit() -> None:
+            if session.scene is not opening:
+                session.scene_changed.disconnect(show_the_fit)
+                if (
+                    session.timeline.playing
+                    and len(session.history.past) == 1
+                    and session.scene.data.sample == opening.data.sample
+                ):
+                    session.seek(None)
+
+        if play:
+            QTimer.singleShot(900, self, lambda: untouched() and session.play_from_start())
+            session.scene_changed.connect(show_the_fit)
+
+    def report(self, error: BaseException) -> None:
+        text = str(error) if isinstance(error, InputError) else log_fault(error)
+        if text != self.notice.text.text() or self.notice.isHidden():  # a fault in painting would otherwise loop
+            self.notice.say(text)
+
+    def choose_theme(self, name: str) -> None:
+        self._theme = name
+        QSettings().setValue("theme", name)
+        self._apply_theme()
+
+    def _apply_theme(self) -> None:
+        dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        theme = THEMES.get(self._theme, THEMES["dark" if dark else "light"])
+        if self.presenting:
+            size = self.screen().size()
+            theme = theme.enlarged(round(min(max(min(size.width() / 1050, size.height() / 590), 1.25), 2.4), 2))
+        QApplication.setPalette(theme.palette())
+        self.setStyleSheet(theme.stylesheet())
+        self.session.set_theme(theme)
+
+    def toggle_presenting(self) -> None:
+        self.presenting = not self.presenting
+        if self.presenting:
+            self._before = self.windowState(), self._plots.saveState()
+        for widget in self.sidebar, self.menuBar():
+            widget.setVisible(not self.presenting)
+        self.strip.setVisible(self.presenting)
+        self.timeline.present.setText("Leave" if self.presenting else "Present")
+        self._apply_theme()
+        self._arrange(self.session.scene)
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._before[0])
+        if not self.presenting:
+            self._plots.restoreState(self._before[1])
+        self.setFocus()
+
+    def escape(self) -> None:
+        self.session.hold(selection=self.session.hand.selection[:0], cursor=None)
+        self.setFocus()
+        if self.presenting:
+            self.toggle_presenting()
+
+    def open_lesson(self, path: Path) -> None:
+        self.chores.run("Opening the lesson", lambda progress: files.load(path), self.course.begin)
+
+    def edit_lesson(self, add: bool = False) -> None:
+        if add:
+            self.course.add_slide()
+        editor = self.findChild(LessonEditor) or LessonEditor(
+            self, self.session, self.course, self.documents.ask_save_lesson
+        )
+        editor.show()
+        editor.raise_()
+
+    def adopt_lesson(self) -> None:
+        lesson, draft = self.course.lesson, self.course.draft
+        if lesson and lesson is not draft:
+            self.course.write(Lesson(draft.title if draft.slides else lesson.title, (*draft.slides, *lesson.slides)))
+        self.edit_lesson()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.UpdateRequest:
+            return super().event(event)
+        with self.session.pacer.painting():
+            return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        for command in self.commands:
+            if command.yielding and QKeySequence(event.key()) in actions.key_sequences(command):
+                command.act()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.notice.place()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.documents.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.chores.close()
+        if (error := self.documents.autosave.flush()) and not self._may_lose_work:
+            self._may_lose_work = True
+            self.notice.say(
+                f"Your work is not saved. {error}", ("Save as…", self.documents.ask_save), ("Quit anyway", self.close)
+            )
+            event.ignore()
+            return
+        if self.presenting:
+            self.toggle_presenting()
+        self._right.setOrientation(Qt.Orientation.Vertical)
+        for name, state in (
+            ("window", self.saveGeometry()),
+            ("plots", self._plots.saveState()),
+            ("right", self._right.saveState()),
+        ):
+            QSettings().setValue(f"layout/{name}", state)
+        QSettings().sync()
+        self.documents.autosave.close()
+        self.session.close()
