@@ -150,8 +150,8 @@ def _arrows(
         return plane.project(np.concatenate([np.zeros(len(before) // len(parts)) if p is None else p for p in parts]))
 
     tail, head, downhill = plane.project(before), plane.project(after), -plane.project(gradient)
-    # A gradient has no length in the units of weights: draw it as long as the step, or long enough to see.
-    scale = min(max(norm(head - tail), frame.width / 7), frame.width / 3) / (norm(downhill) or 1.0)
+    # A gradient has no length in the units of weights: draw it a little longer than the step, and long enough to see.
+    scale = min(max(1.3 * norm(head - tail), frame.width / 7), frame.width / 2.5) / (norm(downhill) or 1.0)
     arrows = {"−gradient": (tail, tail + scale * downhill)}
     lead = next(step for step in steps if step)
     if lead.batch_gradient is not None:

@@ -48,6 +48,10 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def readable(value: float) -> str:
+    return f"{value:,.0f}" if 1e3 <= value < 1e9 else f"{value:.4g}"
+
+
 def collinearity(fit: Fit, optimum: Optimum) -> str | None:
     if optimum.span is None or not optimum.rank_deficient:
         return None
@@ -67,11 +71,11 @@ def verdict(results: Results) -> Verdict:
         )
         return Verdict(str(results.trouble), simpler, trouble=True)
     run, solver = results.run, SOLVERS[scene.runner.name].label
-    figures = f"Objective {run.objective[-1]:.4g}" + (
+    figures = f"Objective {readable(run.objective[-1])}" + (
         f", accuracy {results.accuracy:.1%}." if results.accuracy is not None else "."
     )
     if scene.start.held:
-        best = f" The best possible is {optimum.objective:.4g}." if optimum and not optimum.separation else ""
+        best = f" The best possible is {readable(optimum.objective)}." if optimum and not optimum.separation else ""
         return Verdict(f"Your fit: {figures.lower()}{best}", setting(f"Let {solver} continue", "start.held", False))
     outcome = results.outcome(run)
     if outcome is None or optimum is None:

@@ -44,7 +44,8 @@ def separable(draws: Draws) -> tuple[Plane, Labels]:
 
 def moons(draws: Draws) -> tuple[Plane, Labels]:
     arc = np.exp(1j * np.pi * draws.along) - (0.5 + 0.25j)
-    return 2 * (-draws.side * arc + draws.noise * draws.scatter), draws.label
+    points = -draws.side * arc + draws.noise * draws.scatter
+    return 2 * points.real + 2.9j * points.imag, draws.label
 
 
 def circles(draws: Draws) -> tuple[Plane, Labels]:

@@ -55,9 +55,9 @@ class Column:
             return moment.isoformat(" ").removesuffix(" 00:00:00")
         return self.spellings.get(value) or repr(float(value)).removesuffix(".0")
 
-    def brief(self, value: float) -> str:
+    def brief(self, value: float, digits: int = 6) -> str:
         """Spell a value for people."""
-        return self.text(value) if self.levels or self.is_date or np.isnan(value) else f"{value:.6g}"
+        return self.text(value) if self.levels or self.is_date or np.isnan(value) else f"{value:.{digits}g}"
 
     @cached_property
     def typical(self) -> float:

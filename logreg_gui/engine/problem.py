@@ -129,9 +129,7 @@ class Problem:
         if self.scaling is None:
             return self
         spread = np.tile(self.scaling.spread, self.shape[0])
-        penalty = Penalty(
-            self.penalty.l1 / spread, np.minimum(self.penalty.l2 / spread, 1e290 * np.minimum(spread, 1)) / spread
-        )
+        penalty = Penalty(self.penalty.l1 / spread, self.penalty.l2 / spread**2)
         return replace(self, design=self.scaling.apply(self.design), penalty=penalty, scaling=None)
 
     def to_standard(self, weights: Vector) -> Vector:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.limits import MAX_MAGNITUDE, InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,11 @@ class Scaling:
         for term in np.flatnonzero(~constant):  # one at a time, and in units of its range, to stay in bounds
             deviation = (values[term] - mean[term]) / width[term]
             spread[term] = width[term] * np.sqrt(deviation @ deviation / len(deviation))
-        return cls(mean if centred else np.zeros(len(values)), np.maximum(spread, 1e-150))
+        if spread.min(initial=1) < 1 / MAX_MAGNITUDE:
+            raise InputError(
+                "A term varies by less than 1e-100. Rescale its column or, for powers, turn Standardize on."
+            )
+        return cls(mean if centred else np.zeros(len(values)), spread)
 
     def with_intercept(self) -> "Scaling":
         return Scaling(np.concatenate([[0.0], self.centre]), np.concatenate([[1.0], self.spread]))

@@ -24,7 +24,7 @@ def opening_scene() -> Scene:
 
 
 def race_scene() -> Scene:
-    solvers = (Runner("newton"), Runner("bfgs"), Runner("gd", {"stepping": "safe"}, max_iter=60))
+    solvers = (Runner("newton"), Runner("gd", {"stepping": "safe"}, max_iter=60), Runner("bfgs"))
     sample = Sample("moons", 160, 0.27)
     return with_sample(Scene(_sample_data(sample, 0), Model("poly", strength=0.3), solvers), sample)
 

@@ -7,6 +7,7 @@ import sys
 from pathlib import Path
 from typing import NoReturn
 
+import numpy as np
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
@@ -28,6 +29,7 @@ def application() -> QApplication:
     app.setApplicationName("logreg-gui")
     app.setStyle("Fusion")  # the one style that takes a palette on every system
     app.setWindowIcon(QIcon(f"{ASSETS}/icon.svg"))
+    np.seterr(all="ignore")  # a diverged model overflows, and the pictures clip what they draw
     gc.disable()  # the session collects instead, on this thread
     return app
 

@@ -200,9 +200,9 @@ class Slider(QSlider):
 class Caption(QLabel):
     """Text of a fixed height, so that the plot above it never jumps. What does not fit is in its tooltip."""
 
-    def __init__(self, lines: int) -> None:
+    def __init__(self, lines: int, wraps: bool = True) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
-        self._lines, self.full = lines, ""
+        self._lines, self._wraps, self.full = lines, wraps, ""
         self.setObjectName("muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -214,7 +214,8 @@ class Caption(QLabel):
 
     def _fit(self) -> None:
         metrics = self.fontMetrics()
-        self.setFixedHeight(metrics.lineSpacing() * self._lines + 2)
+        narrow = self._wraps and self.width() < 58 * metrics.averageCharWidth()
+        self.setFixedHeight(metrics.lineSpacing() * (self._lines + narrow) + 2)
         text, flags = " ".join(self.full.split())[:600], Qt.TextFlag.TextWordWrap
         while len(text) > 9 and metrics.boundingRect(0, 0, self.width(), 999, flags, text).height() > self.height():
             text = text[:-8] + "…"

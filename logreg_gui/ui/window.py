@@ -89,9 +89,7 @@ class Window(QMainWindow):
         self.setCentralWidget(holder(whole))
         self.strip.hide()
         self.notice.stage = self._stage
-        self.resize(
-            self.screen().availableSize().boundedTo(QSize(1500, 860))
-        )
+        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 860)))
         for name, restore in (
             ("window", self.restoreGeometry),
             ("plots", self._plots.restoreState),

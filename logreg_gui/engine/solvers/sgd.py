@@ -12,7 +12,7 @@ def sgd(
     problem: Problem, start: Vector, batch: int, stepping: str, step: float, seed: int, budget: int
 ) -> Iterator[Step]:
     # 1/L holds for all rows together; the fewer a batch has, the more sharply it can curve.
-    first = problem.safe_step * 3 * min(batch / 32, 1.0) ** 0.5 if stepping == "auto" else step
+    first = problem.safe_step * 3 * min(batch / 32, 1.0) ** 0.8 if stepping == "auto" else step
     weights = start
     for iteration, rows in enumerate(batches(problem.rows, batch, seed)):
         eta = first * decay(stepping, iteration, budget)

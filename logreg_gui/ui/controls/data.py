@@ -78,8 +78,8 @@ def about(data: Data) -> str:
     if data.original is None:
         return ""
     dropped = len(data.table) - int(data.table.complete_rows((data.target, *data.inputs)).sum())
-    missing = f"; {dropped:,} more have a missing value" * bool(dropped)
-    return f"{counted(len(data.table) - dropped, 'row')}{missing}. {data.credit}"
+    missing = f"; {dropped:,} with a missing value left out" * bool(dropped)
+    return f"{counted(len(data.table) - dropped, 'row')}{missing}."
 
 
 class DataSection(Section):
@@ -130,6 +130,7 @@ class DataSection(Section):
                 lambda scene: about(scene.data), Button("Columns…", "Choose the target and the inputs", choose_columns)
             )
         )
+        self.add(Note(lambda scene: scene.data.credit))
         self.add(Choice(session, "Across", "The input on the horizontal axis.", axis(0), inputs, has_choice))
         self.add(Choice(session, "Up", "The input on the vertical axis.", axis(1), inputs, has_choice))
         self.add(Group(lambda s: (s.data.inputs, s.axes, s.data.original), lambda scene: held_fields(session, scene)))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.scene.scene import Scene
@@ -50,6 +51,8 @@ class Note(QWidget):
 class Folded(Section):
     """A section that shows a summary until it is opened. Its controls are built only then."""
 
+    toggled = Signal()
+
     def __init__(
         self, session: Session, title: str, summary: Callable[[Scene], str], build: Callable[[Session], list[Any]]
     ) -> None:
@@ -63,6 +66,7 @@ class Folded(Section):
         self.open = not self.open
         self._toggle.set_icon("chevron-down" if self.open else "chevron-right")
         self.refresh(self.session.scene)
+        QTimer.singleShot(30, self, self.toggled.emit)  # once the column has grown
 
     def refresh(self, scene: Scene) -> None:
         self._said.setText("" if self.open else self._summary(scene))

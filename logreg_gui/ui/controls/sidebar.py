@@ -1,6 +1,7 @@
 """The settings, in the order that a lecture needs them, and the strip that stands in for them in presenter mode."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
@@ -9,6 +10,7 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls import model
 from logreg_gui.ui.controls.data import DataSection
 from logreg_gui.ui.controls.fields import Binding, Choice
+from logreg_gui.ui.controls.section import Folded
 from logreg_gui.ui.controls.solvers import NAMES, SolverSection, with_solver
 from logreg_gui.ui.session import Session
 from logreg_gui.ui.widgets import Card, box, holder
@@ -34,6 +36,8 @@ class Sidebar(QScrollArea):
         self.setWidget(holder(box(*self.sections, None, down=True, spacing=7)))
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFixedWidth(284)
+        for folded in self.findChildren(Folded):
+            folded.toggled.connect(partial(self.ensureWidgetVisible, folded, 0, 0))
         session.scene_changed.connect(self.refresh)
 
     def refresh(self, scene: Scene) -> None:

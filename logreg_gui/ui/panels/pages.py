@@ -94,7 +94,7 @@ class ConvergencePage(Page):
 class StepPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.rule, self.numbers, condition = Formula(), Caption(3), Caption(1)
+        self.rule, self.numbers, condition = Formula(), Caption(2), Caption(1)
         self.plot = LivePlot(session, "step", "Line search", "inside", condition)
         self.fields = [
             Switch(session, "Overlay", "Draw this step's arrows and ellipses on the loss surface.", "view.overlay")
@@ -113,7 +113,8 @@ class StepPage(Page):
         self.rule.setToolTip(f"<p>{solver.about} g is the gradient, and S the soft threshold.</p>")
         figures = (
             ",  ".join(
-                f"{name} {value:.3g}".replace(" ", "\N{NO-BREAK SPACE}") for name, value in inside.numbers.items()
+                f"{name} = {value:.3g}".replace("-", "−").replace(" ", "\N{NO-BREAK SPACE}")
+                for name, value in inside.numbers.items()
             )
             if inside
             else ""
@@ -127,7 +128,7 @@ class CoefficientsPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table, self.remarks = TextTable("Coefficients"), Caption(4)
+        self.table, self.remarks = TextTable("Coefficients"), Caption(3)
         self.plot = LivePlot(session, "odds", "Odds ratios", "inference")
         self.objective, self.equation = Formula(), label(wrap=True)
         self._words = QScrollArea(widgetResizable=True)
@@ -191,7 +192,7 @@ def with_strength(scene: Scene, strength: float) -> Scene:
 class PathPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._hint = Caption(1)
+        self._hint = Caption(1, wraps=False)
         self.plots = (
             LivePlot(session, "path", "Weights against λ", "path"),
             LivePlot(session, "validation", "Cross-validated loss", "path"),
@@ -220,7 +221,7 @@ class PathPage(Page):
 
 
 class QualityPage(Page):
-    VIEWS = (("scores", "Scores"), ("roc", "ROC curve"), ("calibration", "Calibration"), ("margins", "Margins"))
+    VIEWS = (("scores", "Scores"), ("roc", "ROC"), ("calibration", "Calibration"), ("margins", "Margins"))
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)

@@ -18,7 +18,7 @@ class TimelineBar(Card):
         super().__init__(session)
         self.play = Button("Play", "Play or pause (Space)", session.toggle_play, "play", "Play")
         self.play.setObjectName("primary")
-        self.slider, self.time, speed = Slider(STEPS), Caption(1), Combo()
+        self.slider, self.time, speed = Slider(STEPS), Caption(1, wraps=False), Combo()
         self.slider.valueChanged.connect(lambda step: session.seek(session.span.position(step / STEPS)))
         self.time.setObjectName("time")
         self.time.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)

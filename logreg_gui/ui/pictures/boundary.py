@@ -49,11 +49,17 @@ def boundary_picture(moment: Moment, width: float, height: float) -> Picture:
 
 def slice_caption(scene: Scene, with_edits: bool) -> str:
     table = scene.data.table
-    held = [f"{name} = {table[name].brief(v)}" for name, v in held_values(scene).items()]
+    held = [f"{name} = {table[name].brief(v, 4)}" for name, v in held_values(scene).items()]
     parts = [f"A slice at {', '.join(held[:3])}{', …' * (len(held) > 3)}."] if held else []
     if with_edits and (edits := describe_edits(scene.data)):
         parts.append(f"Edited: {edits}.")
     return " ".join(parts)
+
+
+def chance_label(scene: Scene, subject: str) -> str:
+    """A table's labels, such as 1 or yes, say little without their column."""
+    named = scene.data.original is not None and subject in scene.data.classes
+    return f"P({scene.data.target} = {subject})" if named else f"P({subject})"
 
 
 def colour_bar(moment: Moment) -> ColourBar:
@@ -62,7 +68,7 @@ def colour_bar(moment: Moment) -> ColourBar:
     if fit and fit.binary:
         return ColourBar(
             regions.two_sided(shares, *regions.sides(fit), theme),
-            f"P({fit.output_names[0]})",
+            chance_label(moment.scene, fit.output_names[0]),
             moment.scene.view.threshold,
         )
     if fit is None and len(classes) == 2:

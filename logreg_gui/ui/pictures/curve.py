@@ -15,7 +15,7 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import visible_frame
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures import regions
-from logreg_gui.ui.pictures.boundary import FAN, slice_caption
+from logreg_gui.ui.pictures.boundary import FAN, chance_label, slice_caption
 from logreg_gui.ui.pictures.handles import hand_marks
 from logreg_gui.ui.pictures.points import Cloud, class_keys, cloud, point_marks
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Viewport, line
@@ -60,7 +60,9 @@ def curve_picture(moment: Moment, width: float, height: float) -> Picture:
     view, marks = Viewport(frame, width, height), list[Mark]()
     keys = class_keys(scene, theme) if moment.for_export else []
     subject = scene.data.classes[int(heights.argmax())] if len(heights) == 2 else "class"
-    label = f"{LINKS[scene.model.link].scale_name} of {subject}" if straightened(scene) else f"P({subject})"
+    label = (
+        f"{LINKS[scene.model.link].scale_name} of {subject}" if straightened(scene) else chance_label(scene, subject)
+    )
     if fit:
         grid = regions.section(fit, scene, frame, SAMPLES, 1)
         colours = regions.map_colours(fit, grid.predictor(moment.weights()), theme)

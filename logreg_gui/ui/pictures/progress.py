@@ -14,7 +14,7 @@ from logreg_gui.engine.driver import Run
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.moment import Moment, solver_names
 from logreg_gui.ui.pictures.surface import waiting
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, line
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, Text, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
 from logreg_gui.ui.theme import Theme
@@ -152,16 +152,9 @@ def step_picture(moment: Moment, width: float, height: float) -> Picture:
     rejected = np.minimum(np.nan_to_num(rejected, nan=np.inf), (profile.lengths[-1], high))
     cross, dot = Symbol("x", 10, theme.classes[1]), Symbol("o", 10, colour, theme.card)
     marks += Markers(rejected, cross), Markers(np.array([length, reached - first]), dot)
-    keys = [Key("taken", "", symbol=dot), *([Key("tried", "", symbol=cross)] if len(rejected) else [])]
-    return Picture(
-        frame,
-        (Axis("length along the search line"), Axis("change")),
-        (),
-        marks,
-        keys,
-        (0.5, 1),
-        caption=profile.condition,
-    )
+    marks.append(Text((length, reached - first), "taken", theme.ink, (0.5, 1.25), size=11))
+    marks += (Text(place, "tried", theme.classes[1], (1.1, 0.5), size=11) for place in rejected[:1])
+    return Picture(frame, (Axis("length along the search line"), Axis("change")), (), marks, caption=profile.condition)
 
 
 def _residuals(inside: Inside, theme: Theme) -> Picture:

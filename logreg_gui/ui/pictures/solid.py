@@ -151,8 +151,11 @@ def solid_model(moment: Moment, width: float, height: float) -> Picture:
         level = project(outline(frame), cut)
         marks += [project.mesh(heights.clip(low, cut), colours, heights <= cut), *dots(raised <= cut)]
         marks += Area(level, theme.ink, 0.1), Lines(level, theme.ink, 1, 0.45)
-        marks.append(Lines(project(contours(grid.x, grid.y, heights, [cut]), cut), theme.solvers[moment.selected], 4.5))
-    marks += [project.mesh(heights.clip(cut, high), colours, heights > cut), *dots(raised > cut)]
+    marks.append(project.mesh(heights.clip(cut, high), colours, heights > cut))
+    if fit.binary:
+        boundary = project(contours(grid.x, grid.y, heights, [cut]), cut)
+        marks.append(Lines(boundary, theme.solvers[moment.selected], 2.2, 0.8))
+    marks += dots(raised > cut)
     caption = (
         "Drag to turn. " * (not moment.for_export)
         + "The plane is the threshold. " * fit.binary

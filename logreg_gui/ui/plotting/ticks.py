@@ -16,7 +16,12 @@ def power_of_ten(exponent: int) -> str:
 def log_axis(label: str, low: float, high: float, grid: bool = True, most: int = 5) -> Axis:
     """The plot's unit is log₁₀ of the value."""
     if high - low < 1.5:
-        values = np.unique([float(f"{value:.2g}") for value in np.logspace(low, high, most + 1)[1:-1]])
+        values = np.outer(
+            10.0 ** np.arange(floor(low), ceil(high)), (1, 2, 5) if high - low > 0.9 else (1, 1.5, 2, 3, 5, 7)
+        ).ravel()
+        values = values[(10**low <= values) & (values <= 10**high)]
+        if len(values) < 2:
+            values = np.unique([float(f"{value:.4g}") for value in np.logspace(low, high, 7)[1::2]])
         return Axis(label, tuple((float(np.log10(value)), f"{value:g}") for value in values), grid)
     step = ceil((high - low) / most)
     exponents = range(ceil(low / step) * step, floor(high) + 1, step)

@@ -1,0 +1,95 @@
+"""The real window on the X server, with a clock that stops after each paint."""
+
+import gc
+from time import perf_counter
+
+import numpy as np
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
+from PySide6.QtTest import QTest
+
+from logreg_gui.ui.launch import application
+from tests.user import LEFT, User
+
+
+class Screen(QObject):
+    def __init__(self):
+        super().__init__()
+        self.app = application()
+        self.user = User(size=(1600, 900))
+        self.window, self.session = self.user.window, self.user.session
+        self.paints, self._moment, self._wanted, self._loop = [], None, None, QEventLoop()
+        self._fit = None
+        self.session.frame.connect(self._framed)
+        self.window.installEventFilter(self)
+        gc.freeze()
+
+    def _framed(self, moment):
+        self._moment = moment
+
+    def eventFilter(self, window, event):
+        if event.type() != QEvent.Type.UpdateRequest:
+            return False
+        window.event(event)
+        moment, self._moment = self._moment, None
+        if moment:
+            fit = moment.results and moment.results.fit
+            self.paints.append((perf_counter(), fit is not self._fit))
+            self._fit = fit
+            if self._wanted and self._wanted(moment):
+                self._wanted = None
+                self._loop.quit()
+        return True
+
+    def until_painted(self, act, wanted=lambda moment: True):
+        """Return the milliseconds from the act until a moment that is wanted has been painted."""
+        timeout = QTimer(singleShot=True)
+        timeout.timeout.connect(self._loop.quit)
+        timeout.start(60_000)
+        self._wanted, began = wanted, perf_counter()
+        act()
+        self._loop.exec()
+        assert self._wanted is None, "never painted"
+        return 1000 * (self.paints[-1][0] - began)
+
+    def _in_window(self, widget, pixel):
+        return self.window.windowHandle(), widget.mapTo(self.window, pixel)
+
+    def press(self, widget, pixel, button=LEFT):
+        handle, place = self._in_window(widget, pixel)
+        QTest.mousePress(handle, button, pos=place)
+
+    def move(self, widget, pixel):
+        QTest.mouseMove(*self._in_window(widget, pixel))
+
+    def release(self, button=LEFT):
+        QTest.mouseRelease(self.window.windowHandle(), button, pos=QPoint(5, 5))
+
+    def grab_point(self):
+        """Press on a point near the middle, and return the function that moves it a little further each time."""
+        user, viewport = self.user, self.user.map.viewport()
+        self.session.hold(tool="point")
+        middle = np.median(user.points, axis=0)
+        start, count = user.pixel(user.points[np.abs(user.points - middle).sum(axis=1).argmin()]), iter(range(1, 10**9))
+        self.press(viewport, start)
+        return lambda: self.move(viewport, start + circling(next(count)))
+
+    def rate(self, act=lambda: None, seconds=2.5, only_new_fits=False):
+        """Act 250 times a second. Return the frames a second, and the longest pause in milliseconds."""
+        pulse = QTimer(interval=4)
+        pulse.timeout.connect(act)
+        self.paints, began = [], perf_counter()
+        pulse.start()
+        QTimer.singleShot(round(1000 * seconds), self._loop.quit)
+        self._loop.exec()
+        pulse.stop()
+        ended = perf_counter()
+        times = [time for time, new in self.paints if new or not only_new_fits]
+        return len(times) / (ended - began), 1000 * np.diff([began, *times, ended]).max()
+
+
+def circling(step):
+    return QPoint(round(60 * np.cos(step / 8)), round(60 * np.sin(step / 8)))
+
+
+def is_current(moment):
+    return moment.results is not None and moment.results.scene.data is moment.scene.data and bool(moment.results.runs)

@@ -1,0 +1,60 @@
+import gc
+import os
+import threading
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+import numpy as np
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def as_in_the_app():
+    with np.errstate(all="ignore"):
+        yield
+
+
+@pytest.fixture
+def open_window(qapp, tmp_path, monkeypatch):
+    """Open windows with a home of their own. A fault in one, or a thread that it leaves, fails the test."""
+    from PySide6.QtCore import QEvent, QSettings
+
+    from logreg_gui.ui import autosave, faults
+    from logreg_gui.ui.launch import application
+    from tests.user import User
+
+    application()
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
+    for module in autosave, faults:
+        monkeypatch.setattr(module, "app_folder", lambda: tmp_path / "app")
+    users = []
+
+    def open_one(scene=None):
+        users.append(User(scene))
+        return users[-1]
+
+    yield open_one
+    for user in users:
+        user.window.close()
+        user.window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    for thread in threading.enumerate():
+        if thread.name in ("worker", "chore"):
+            thread.join(5)
+            assert not thread.is_alive()
+    gc.collect(1)
+    log = tmp_path / "app" / "errors.log"
+    assert not log.exists(), log.read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()
