@@ -10,8 +10,8 @@ T = TypeVar("T")
 class Job(Generic[T]):
     """A computation that can be set aside between its yields. Its value is the last one that was not None."""
 
-    def __init__(self, steps: Iterator[T | None]) -> None:
-        self._steps = steps
+    def __init__(self, steps: Callable[[], Iterator[T | None]]) -> None:
+        self._steps = steps()
         self.value: T | None = None
         self.done = False
 

@@ -13,7 +13,7 @@ NO_LINES = np.empty((0, 2))
 def contours(x: Vector, y: Vector, heights: Matrix, levels: Iterable[float]) -> Matrix:
     """Return the lines as one array of points × 2, with a row of NaN between pieces."""
     generator = contour_generator(x, y, heights, line_type="ChunkCombinedNan", corner_mask=False)
-    return joined(generator.lines(level)[0][0] for level in levels)  # type: ignore[misc]
+    return joined(generator.lines(level)[0][0] for level in levels)
 
 
 def joined(lines: Iterable[Matrix | None]) -> Matrix:

@@ -5,6 +5,7 @@ A run stores only its iterates, so that memory never grows as iterations × weig
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,7 +26,7 @@ class Replay:
     """Runs a solver again, up to any step. Going forward carries on; going back starts over."""
 
     def __init__(self, problem: Problem, start: Vector, plan: Plan) -> None:
-        self._begin = lambda: lockstep(replace(problem, meter=Meter()), start, plan)
+        self._begin = partial(lockstep, replace(problem, meter=Meter()), start, plan)
         self._rewind()
 
     def _rewind(self) -> None:
@@ -180,7 +181,7 @@ def _ellipses(
     if lead.target is not None:
         parts = zip(steps, np.split(before, count))
         bottom = plane.project(np.concatenate([s.target if s and s.target is not None else w for s, w in parts]))
-        radius = np.sqrt(max((here - bottom) @ model @ (here - bottom), 0))
+        radius = np.sqrt(max(float((here - bottom) @ model @ (here - bottom)), 0.0))
         return {"quadratic model": joined(ellipse(bottom, shape, radius * share) for share in (1, 2 / 3, 1 / 3))}
     true_shape = pseudo_power(true, -1.0, cutoff=1e-14)
     radius = frame.height / 5 / np.sqrt(np.trace(true_shape) or 1.0)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -23,10 +22,10 @@ SHADING = np.log(1 / CONTOURS) / np.log(LOWEST_CONTOUR)
 class Terrain:
     plane: Plane
     frame: Frame
-    heights: Matrix  # the objective, or where the penalty is shown apart, the likelihood
     objective: Matrix
-    floor: float
     relief: float
+    shade: Matrix  # from 0 to 1: the objective or, where the penalty is shown apart, the likelihood
+    lines: Matrix
     touching: tuple[Matrix, Matrix] | None  # the likelihood's and the penalty's level lines through the optimum
 
     @classmethod
@@ -36,8 +35,8 @@ class Terrain:
         penalty = penalty_surface(problem, plane, frame)
         likelihood = likelihood_surface(problem, plane, frame, penalty, most_nodes=36 if hurry else RESOLUTION)
         objective, touching = likelihood + penalty, None
+        x, y = frame.grid(RESOLUTION, RESOLUTION)
         if apart:
-            x, y = frame.grid(RESOLUTION, RESOLUTION)
             there = problem.at(anchor)
             level = there.objective - there.nll
             touching = contours(x, y, likelihood, [there.nll]), contours(x, y, penalty, [level]) if level else NO_LINES
@@ -45,17 +44,10 @@ class Terrain:
         floor = float(heights.min())
         # One exploding corner must not use up all the colours.
         relief = min(float(heights.max()) - floor, 12 * (float(np.median(heights[::4, ::4])) - floor) or np.inf)
-        return cls(plane, frame, heights, objective, floor, max(relief, 1e-12 * floor, 1e-300), touching)
-
-    @cached_property
-    def shade(self) -> Matrix:
-        """The heights, from 0 at the floor to 1."""
-        return np.minimum((self.heights - self.floor) / self.relief, 1).astype(np.float32) ** np.float32(SHADING)
-
-    @cached_property
-    def lines(self) -> Matrix:
-        levels = self.floor + self.relief * (np.arange(1, CONTOURS) / CONTOURS) ** (1 / SHADING)
-        return contours(*self.frame.grid(RESOLUTION, RESOLUTION), self.heights, levels)
+        relief = max(relief, 1e-12 * floor, 1e-300)
+        shade = np.minimum((heights - floor) / relief, 1).astype(np.float32) ** np.float32(SHADING)
+        lines = contours(x, y, heights, floor + relief * (np.arange(1, CONTOURS) / CONTOURS) ** (1 / SHADING))
+        return cls(plane, frame, objective, relief, shade, lines, touching)
 
     def objective_under(self, places: Matrix) -> Vector:
         frame, last = self.frame, RESOLUTION - 1

@@ -11,7 +11,7 @@ from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.data.reading import read_table
 from logreg_gui.data.table import find
 from logreg_gui.engine.driver import STOPPING_RULES
-from logreg_gui.engine.features import FEATURE_MAPS
+from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting, Value
 from logreg_gui.engine.solvers import SOLVERS
@@ -21,7 +21,6 @@ from logreg_gui.scene.edits import reconciled
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Runner, Scene, changed
 
-FEATURE_SETTINGS = {setting.name: setting for kind in FEATURE_MAPS.values() for setting in kind.settings}
 MODEL_OPTIONS = (
     "features",
     "standardize",
@@ -63,13 +62,13 @@ def add_scene_options(parser: Parser) -> None:
     add = parser.add_argument_group("model").add_argument
     add("--features", choices=FEATURE_MAPS, type=str.lower, help="default: linear")
     for name, setting in FEATURE_SETTINGS.items():
-        kind = type(setting.default)
+        kind = int if isinstance(setting.default, int) else float
         add(
             f"--{name}",
             type=within(kind, setting.low, setting.high),
             metavar="N" if kind is int else "X",
             help=setting.help,
-        )  # type: ignore[arg-type]
+        )
     add("--standardize", action=switch, help="default: on")
     add("--intercept", action=switch, help="default: on")
     add("--penalty", choices=PENALTIES, type=str.lower, help="default for a table: none")

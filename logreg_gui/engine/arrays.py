@@ -7,12 +7,14 @@ predictor   outputs × rows    weights @ design
 Rows come last so that every operation over rows reads contiguous memory.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Vector = NDArray[np.float64]
-Matrix = NDArray[np.float64]
-Array = NDArray[np.float64]
+Vector = NDArray[Any]
+Matrix = NDArray[Any]
+Array = NDArray[Any]
 Indices = NDArray[np.intp]
 Mask = NDArray[np.bool_]
 

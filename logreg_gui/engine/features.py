@@ -147,6 +147,7 @@ class Fourier(Basis):
 
 
 FEATURE_MAPS: dict[str, type[Basis]] = {"linear": Linear, "poly": Polynomial, "rbf": RadialBasis, "fourier": Fourier}
+FEATURE_SETTINGS = {setting.name: setting for kind in FEATURE_MAPS.values() for setting in kind.settings}
 
 
 def _monomial_name(monomial: tuple[int, ...], names: Sequence[str]) -> str:

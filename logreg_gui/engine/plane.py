@@ -41,7 +41,7 @@ class Frame(NamedTuple):
         return Frame(x - half, x + half, y - half / aspect, y + half / aspect)
 
     def holds(self, x: Vector, y: Vector) -> Array:
-        return (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)  # type: ignore[return-value]
+        return (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)
 
     def grid(self, across: int, up: int) -> tuple[Vector, Vector]:
         return np.linspace(self.left, self.right, across), np.linspace(self.bottom, self.top, up)

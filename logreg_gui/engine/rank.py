@@ -30,7 +30,7 @@ def span(design: Matrix) -> Span:
         triangle = np.zeros((terms, terms))
         for block in row_blocks(rows, 1, cells=max(4 * terms, 8192)):
             checkpoint()
-            triangle = np.linalg.qr(np.vstack([triangle, design[:, block].T]), mode="r")
+            triangle = np.asarray(np.linalg.qr(np.vstack([triangle, design[:, block].T]), mode="r"))
         _, singular, directions = np.linalg.svd(triangle)
     kept = singular > CUTOFF * singular[0]
     whitening = directions[kept] * (np.sqrt(rows) / singular[kept, None])

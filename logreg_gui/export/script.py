@@ -66,7 +66,7 @@ def _array(values: np.ndarray) -> str:
 
 
 def _features(fit: Fit, model: Model) -> list[str]:
-    basis, lines = fit.features.basis, []
+    basis, lines = fit.features.basis, list[str]()
     scale = f"X = StandardScaler(with_mean={model.intercept}).fit_transform(X)"
     if model.standardize:
         lines += "from sklearn.preprocessing import StandardScaler", scale

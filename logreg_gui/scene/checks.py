@@ -6,7 +6,7 @@ import numpy as np
 
 from logreg_gui.data.generators import GENERATORS
 from logreg_gui.data.table import Table
-from logreg_gui.engine.features import FEATURE_MAPS
+from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting, Values
 from logreg_gui.engine.solvers import SOLVERS
@@ -67,9 +67,7 @@ def check_scene(scene: Scene, where: str) -> None:
         require(shape and data.table.names[2] == data.target, "Expected two inputs and a class", f"{where}.data.sample")
     one_of(model.features, FEATURE_MAPS, f"{where}.model.features")
     one_of(model.link, LINKS, f"{where}.model.link")
-    _check_settings(
-        model.settings, (s for kind in FEATURE_MAPS.values() for s in kind.settings), f"{where}.model.settings"
-    )
+    _check_settings(model.settings, FEATURE_SETTINGS.values(), f"{where}.model.settings")
     for k, runner in enumerate(scene.solvers):
         one_of(runner.name, SOLVERS, f"{where}.solvers[{k}].name")
         _check_settings(runner.settings, SOLVERS[runner.name].settings, f"{where}.solvers[{k}].settings")

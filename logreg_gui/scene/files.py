@@ -17,7 +17,7 @@ from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table
 from logreg_gui.scene.lesson import Lesson, Slide
-from logreg_gui.scene.scene import Count, Data, Part, Scene
+from logreg_gui.scene.scene import Count, Data, Part, Scene, T
 
 VERSION = 1
 SCENE_SUFFIX, LESSON_SUFFIX = ".logreg", ".lesson"
@@ -161,12 +161,16 @@ def decode(text: bytes, name: str) -> Scene | Lesson:
         lesson = msgspec.json.decode(text, type=LessonFile)
         tables = _tables(lesson.tables)
         slides = (
-            Slide(**asdict(slide) | {"scene": _scene(slide.scene, tables, f"$.slides[{k}].scene")})
+            _recast(slide, Slide, scene=_scene(slide.scene, tables, f"$.slides[{k}].scene"))
             for k, slide in enumerate(lesson.slides)
         )
         return Lesson(lesson.title, tuple(slides))
     except (msgspec.DecodeError, UnicodeError, RecursionError, InputError) as error:
         raise InputError(f"Could not open {name}: {' '.join(str(error).split())}") from error
+
+
+def _recast(stored: Struct, kind: type[T], **changes: Any) -> T:
+    return kind(**asdict(stored) | changes)
 
 
 def _tables(stored: Sequence[StoredTable]) -> list[Table]:
@@ -186,7 +190,7 @@ def _scene(stored: StoredScene, tables: list[Table], where: str) -> Scene:
     for field, place in places.items():
         if place is not None and place >= len(tables):
             raise InputError(f"There is no table {place} - at `{where}.data.{field}`")
-    data = Data(**asdict(stored.data) | {field: None if k is None else tables[k] for field, k in places.items()})
-    scene = Scene(**asdict(stored) | {"data": data})
+    data = _recast(stored.data, Data, **{field: None if k is None else tables[k] for field, k in places.items()})
+    scene = _recast(stored, Scene, data=data)
     check_scene(scene, where)
     return scene

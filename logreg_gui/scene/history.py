@@ -34,6 +34,10 @@ class History:
             self._gesture = gesture
         self.scene = scene
 
+    def seal(self) -> None:
+        """Let no later edit join the last step."""
+        self._gesture = None
+
     def undo(self) -> None:
         self._move(self.past, self.future)
 
@@ -42,7 +46,8 @@ class History:
 
     def _move(self, source: list[Entry], destination: list[Entry]) -> None:
         if source:
-            entry, self._gesture = source.pop(), None
+            entry = source.pop()
+            self.seal()
             destination.append(Entry(entry.name, self.scene, entry.moved_view))
             self.scene = entry.scene if entry.moved_view else replace(entry.scene, look=self.scene.look)
 

@@ -14,7 +14,7 @@ from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 
 MAX_SAMPLE = 100_000
 MAX_STRENGTH = 1e12
-PENALTIES = {"none": "None", "l2": "L2 (ridge)", "l1": "L1 (lasso)", "elasticnet": "Elastic net"}
+PENALTIES = {"none": "No penalty", "l2": "L2 (ridge)", "l1": "L1 (lasso)", "elasticnet": "Elastic net"}
 MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
 
 Share = Annotated[float, Meta(ge=0, le=1)]

@@ -59,7 +59,7 @@ class Course(QObject):
         if slide and slide.play and not concealed:
             session.play_from_start()
         else:
-            session.seek(slide and slide.iteration)
+            session.seek(slide.iteration if slide else None)
         self.moved.emit()
 
     def forward(self) -> None:

@@ -74,7 +74,11 @@ class Figure:
             rooms[name].width() / rooms[name].height() if name in rooms else 1.0 for name in ("boundary", "surface")
         ]
         return Request(
-            replace_part(scene, look=replace_part(scene.look, tab=tab, panels=panels)), False, *aspects, position
+            replace_part(scene, look=replace_part(scene.look, tab=tab, panels=panels)),
+            False,
+            aspects[0],
+            aspects[1],
+            position,
         )
 
     def paint(self, device: QPaintDevice, moment: Moment, scale: float, vector: bool) -> None:

@@ -95,7 +95,8 @@ class ImportDialog(Dialog):
     def offer_sheets(self, names: Sequence[str], current: str | None, choose: Callable[[str], None]) -> None:
         self._form.setRowVisible(self.sheet, len(names) > 1)
         self.sheet.offer({name: name for name in names}, current)
-        self.sheet.on_choice(lambda name: (self.reject(), choose(name)))
+        self.sheet.on_choice(choose)
+        self.sheet.activated.connect(self.reject)
 
     def _highlight(self) -> None:
         item = self.inputs.currentItem()

@@ -42,9 +42,7 @@ class LessonEditor(Dialog):
         for name, entry in self.entries.items():
             explain(entry, *FIELDS[name])
             entry.setMaximumHeight({"title": 34, "text": 130}.get(name, 54))
-            entry.textChanged.connect(
-                lambda name=name, entry=entry: entry.hasFocus() and self._change(**{name: entry.toPlainText()})
-            )
+            entry.textChanged.connect(lambda name=name, entry=entry: self._change(**{name: entry.toPlainText()}))
             form.addRow(FIELDS[name][0], entry)
         form.addRow("", self._preview)
         form.addRow("", self.play)

@@ -1,6 +1,7 @@
 """A message that floats over the window, with its remedies as buttons. Nothing modal interrupts the user."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QRect, QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
@@ -32,7 +33,7 @@ class Notice(QFrame):
         for button in self.buttons:
             button.hide()
             button.deleteLater()
-        self.buttons = [Button(name, name, lambda act=act: (self.hide(), act())) for name, act in offers]  # type: ignore[misc]
+        self.buttons = [Button(name, name, partial(self._accept, act)) for name, act in offers]
         if offers:
             self.buttons[0].setObjectName("remedy")
         self.buttons.append(Button("Close this message", "Close this message", self.hide, "close"))
@@ -46,6 +47,10 @@ class Notice(QFrame):
             self._timer.start(round(1000 * seconds))
         self.show()
         self.place()
+
+    def _accept(self, act: Callable[[], object]) -> None:
+        self.hide()
+        act()
 
     def show_progress(self, fraction: float | None) -> None:
         self.bar.setRange(0, 0 if fraction is None else 100)

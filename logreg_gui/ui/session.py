@@ -43,6 +43,7 @@ class Session(QObject):
         self.pacer = Pacer()
         self.aspects = {"map_aspect": 1.0, "surface_aspect": 1.4}
         self._gesture: object = None
+        self._greeting = False
         self._request = Request(scene)
         self._announced: Scene | None = None
         self._framed_at = self._ticked_at = self._answered_at = perf_counter()
@@ -139,6 +140,12 @@ class Session(QObject):
         self.timeline.seek(None)
         self.toggle_play()
 
+    def play_once(self) -> None:
+        """Play as a greeting, unless the user has begun. Their first edit then goes to the end, to show its fit."""
+        if not self.history.past and self.timeline == Timeline() and not self.concealed:
+            self.play_from_start()
+            self._greeting = True
+
     def step(self, direction: int) -> None:
         self.timeline.step(direction, self.results.runs if self.results else (), self.scene.view.clock)
         self._ask()
@@ -156,7 +163,8 @@ class Session(QObject):
     def _ask(self) -> None:
         """Send the worker a request, unless nothing that it reads has changed."""
         scene, old = self.scene, self._request
-        if scene.view.clock != old.scene.view.clock:
+        self._greeting &= self.timeline.playing
+        if scene.view.clock != old.scene.view.clock or (self._greeting and self.history.past):
             self.timeline.seek(None)
         if self.hand.label >= len(scene.data.classes):
             self.hand = replace(self.hand, label=0)

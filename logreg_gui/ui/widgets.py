@@ -167,7 +167,9 @@ class Slider(QSlider):
     """A slider that jumps to where it is clicked."""
 
     def __init__(self, steps: int) -> None:
-        super().__init__(Qt.Orientation.Horizontal, maximum=steps, singleStep=max(steps // 100, 1))
+        super().__init__(Qt.Orientation.Horizontal)
+        self.setMaximum(steps)
+        self.setSingleStep(max(steps // 100, 1))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     def _follow(self, position: QPointF) -> None:
@@ -216,7 +218,7 @@ class Caption(QLabel):
         metrics = self.fontMetrics()
         narrow = self._wraps and self.width() < 58 * metrics.averageCharWidth()
         self.setFixedHeight(metrics.lineSpacing() * (self._lines + narrow) + 2)
-        text, flags = " ".join(self.full.split())[:600], Qt.TextFlag.TextWordWrap
+        text, flags = " ".join(self.full.splitlines())[:600], Qt.TextFlag.TextWordWrap
         while len(text) > 9 and metrics.boundingRect(0, 0, self.width(), 999, flags, text).height() > self.height():
             text = text[:-8] + "…"
         self.setText(text)

@@ -18,12 +18,11 @@ from logreg_gui.limits import InputError
 from logreg_gui.scene import files
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui import actions
+from logreg_gui.ui import actions, faults
 from logreg_gui.ui.controls.sidebar import Sidebar, Strip
-from logreg_gui.ui.course import Course
+from logreg_gui.ui.course import Course, shipped_lessons
 from logreg_gui.ui.documents import Documents
 from logreg_gui.ui.exporting import Exporter
-from logreg_gui.ui.faults import log_fault
 from logreg_gui.ui.lesson_editor import LessonEditor
 from logreg_gui.ui.notice import Chores, Notice
 from logreg_gui.ui.panels.boundary import BoundaryCard
@@ -108,7 +107,9 @@ class Window(QMainWindow):
             card.setVisible(name in panels)
         self._right.setVisible("surface" in panels or "tabs" in panels)
         # Under a slide's words in large type there is no height to stack two plots in.
-        stacked = "boundary" in panels and not (self.presenting and self.course.lesson and self.height() < 1000)
+        stacked = "boundary" in panels and not (
+            self.presenting and self.course.lesson and self.width() > 1.5 * self.height()
+        )
         orientation = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
         if orientation != self._right.orientation():
             self._right.setOrientation(orientation)
@@ -120,32 +121,16 @@ class Window(QMainWindow):
 
     def greet(self, remark: str = "", play: bool = False) -> None:
         """Say what the user should know first, and play the opening run once unless they have begun to work."""
-        session, opening = self.session, self.session.scene
         if remark:
             self.notice.say(remark, ("Columns…", self.documents.choose_columns), seconds=12)
         elif not self.documents.offer_recovery() and play and not QSettings().value("greeted"):
             QSettings().setValue("greeted", 1)
-            self.notice.say(HINT, ("Take the tour", lambda: self.open_lesson(actions.shipped_lessons()[0])), seconds=20)
-
-        def untouched() -> bool:
-            return session.scene is opening and not session.timeline.playing and session.timeline.position is None
-
-        def show_the_fit() -> None:
-            if session.scene is not opening:
-                session.scene_changed.disconnect(show_the_fit)
-                if (
-                    session.timeline.playing
-                    and len(session.history.past) == 1
-                    and session.scene.data.sample == opening.data.sample
-                ):
-                    session.seek(None)
-
+            self.notice.say(HINT, ("Take the tour", lambda: self.open_lesson(shipped_lessons()[0])), seconds=20)
         if play:
-            QTimer.singleShot(900, self, lambda: untouched() and session.play_from_start())
-            session.scene_changed.connect(show_the_fit)
+            QTimer.singleShot(900, self, self.session.play_once)
 
     def report(self, error: BaseException) -> None:
-        text = str(error) if isinstance(error, InputError) else log_fault(error)
+        text = str(error) if isinstance(error, InputError) else faults.log_fault(error)
         if text != self.notice.text.text() or self.notice.isHidden():  # a fault in painting would otherwise loop
             self.notice.say(text)
 
@@ -216,6 +201,8 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
+        if self.presenting:
+            self._arrange(self.session.scene)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))

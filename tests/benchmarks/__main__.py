@@ -43,10 +43,8 @@ def main():
         verdict = (
             "" if row["target"] is None else f"target {row['target']:g}×" + " MISSED" * (row["ratio"] < row["target"])
         )
-        print(
-            f"{row['case']:<62}{row['ours']:>9.4g}{row['peer']:>9.4g}{row['ratio']:>8.2f}×  {verdict:<20}{row['peer_name']}",
-            flush=True,
-        )
+        figures = f"{row['ours']:>9.4g}{row['peer']:>9.4g}{row['ratio']:>8.2f}×"
+        print(f"{row['case']:<66}{figures}  {verdict:<20}{row['peer_name']}", flush=True)
 
 
 if __name__ == "__main__":

@@ -16,7 +16,8 @@ def watch(with_display, check=system.require_qt):
 
     def event(self, event, handle=Window.event):
         handled = handle(self, event)
-        if event.type() == QEvent.Type.UpdateRequest and self.windowHandle().isExposed() and self.surface.plot.picture.axes:
+        painted = event.type() == QEvent.Type.UpdateRequest and self.windowHandle().isExposed()
+        if painted and self.surface.plot.picture.axes:
             os._exit(0)
         return handled
 

@@ -138,7 +138,7 @@ def test_typing_lambda_and_a_remedy(user):
     user.type("λ value", "lots")
     assert "lots" in user.notice and user.scene.model.strength == 0.00025
     user.choose("Sample", "Separable")
-    user.choose("Penalty", "None")
+    user.choose("Penalty", "No penalty")
     assert "grow without end" in user.sentence
     assert not [mark for mark in marks(user.surface, Markers) if mark.symbol.shape == "star"]
     user.press("Add L2")

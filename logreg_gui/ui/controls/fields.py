@@ -81,7 +81,8 @@ class Switch(Field):
         self, session: Session, name: str, tip: str, binding: Binding | str, when: Condition | None = None
     ) -> None:
         super().__init__(session, name, binding, when)
-        self.check = QCheckBox(literal(name), focusPolicy=Qt.FocusPolicy.TabFocus)
+        self.check = QCheckBox(literal(name))
+        self.check.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.check.clicked.connect(lambda: self.commit(self.check.isChecked()))
         explain(self.check, name, tip)
         self.setLayout(box(self.check))

@@ -1,12 +1,14 @@
 """The Features, Regularization, Model and Compare sections."""
 
+from functools import partial
 from typing import Any
 
 from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.analysis.results import laplace_obstacle
 from logreg_gui.analysis.verdict import counted
-from logreg_gui.engine.features import FEATURE_MAPS
+from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
+from logreg_gui.engine.setting import Setting
 from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range, Switch, setting_field
 from logreg_gui.ui.controls.section import Folded, Note, Section
@@ -22,16 +24,14 @@ NAIVE_BAYES = {"off": "Off", "separate": "Own variances", "shared": "Shared vari
 def feature_fields(session: Session, name: str = "Kind") -> list[Field]:
     kinds = {key: kind.label for key, kind in FEATURE_MAPS.items()}
     tip = "The model is linear in these terms. Richer terms let the boundary curve."
-    settings = {setting.name: setting for kind in FEATURE_MAPS.values() for setting in kind.settings}
-    return [Choice(session, name, tip, "model.features", kinds)] + [
-        setting_field(
-            session,
-            setting,
-            "model.settings",
-            lambda scene, s=setting: s in FEATURE_MAPS[scene.model.features].settings,
-        )  # type: ignore[misc]
-        for setting in settings.values()
-    ]
+
+    def applies(setting: Setting, scene: Scene) -> bool:
+        return setting in FEATURE_MAPS[scene.model.features].settings
+
+    settings = (
+        setting_field(session, each, "model.settings", partial(applies, each)) for each in FEATURE_SETTINGS.values()
+    )
+    return [Choice(session, name, tip, "model.features", kinds), *settings]
 
 
 def penalty_fields(session: Session) -> list[Field]:

@@ -24,7 +24,8 @@ class Sidebar(QScrollArea):
         choose_columns: Callable[[], None],
         race: Callable[[], None],
     ) -> None:
-        super().__init__(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+        super().__init__(widgetResizable=True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.sections = [
             DataSection(session, open_file, choose_columns),
             model.FeatureSection(session),

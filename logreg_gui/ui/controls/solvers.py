@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from logreg_gui.analysis.results import Results
 from logreg_gui.engine.driver import STOPPING_RULES, Outcome
-from logreg_gui.engine.setting import resolved
+from logreg_gui.engine.setting import Setting, resolved
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import MAX_ITERATIONS, MAX_SOLVERS
 from logreg_gui.scene import edits
@@ -155,15 +155,10 @@ class SolverSection(Section):
         def current(now: Scene) -> bool:
             return (now.selected, now.runner.name) == (scene.selected, scene.runner.name)
 
-        fields: list[Field] = [
-            setting_field(
-                session,
-                setting,
-                f"{path}.settings",
-                lambda now, s=setting: current(now) and s.applies(resolved(solver.settings, now.runner.settings)),
-            )  # type: ignore[misc]
-            for setting in solver.settings
-        ]
+        def applies(setting: Setting, now: Scene) -> bool:
+            return current(now) and setting.applies(resolved(solver.settings, now.runner.settings))
+
+        fields = [setting_field(session, each, f"{path}.settings", partial(applies, each)) for each in solver.settings]
         if not self._more.isChecked():
             return fields
         tolerances, limits = Range(1e-12, 0.1, log=True, typed=(0, 1)), Range(1, MAX_ITERATIONS, log=True, whole=True)

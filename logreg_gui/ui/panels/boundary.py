@@ -86,7 +86,8 @@ class BoundaryCard(Card):
         self._title.setText("Fitted curve" if flat else "Decision boundary")
         self._solid.setVisible(not flat)
         self._scale.setVisible(len(scene.data.classes) == 2 and (flat or scene.view.model_3d))
-        self._slice.setVisible(len(scene.data.inputs) > 2 or flat or scene.view.model_3d)
+        straight = flat and scene.view.scale == "predictor"
+        self._slice.setVisible(len(scene.data.inputs) > 2 or straight or (scene.view.model_3d and not flat))
         if (source := scene.data.original) is not self._source:  # a stray click must not invent a row of a real table
             self._source = source
             choose_tool(self.session, "point" if source is None else "inspect")

@@ -128,7 +128,7 @@ class CoefficientsPage(Page):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.table, self.remarks = TextTable("Coefficients"), Caption(3)
+        self.table, self.remarks = TextTable("Coefficients", may_turn=True), Caption(3)
         self.plot = LivePlot(session, "odds", "Odds ratios", "inference")
         self.objective, self.equation = Formula(), label(wrap=True)
         self._words = QScrollArea(widgetResizable=True)
@@ -259,6 +259,7 @@ class QualityPage(Page):
                 for name, scores in quality.scores.items()
             ]
             self.scores.display([["", *(f"{split} {what}" for what in ("right", "loss") for split in splits)], *rows])
+            self.scores.setMaximumHeight(moment.theme.px(19) * (len(rows) + 2))
             counts = np.char.mod("%d", own[-1].confusion).tolist()
             self.confusion.display(
                 [

@@ -22,7 +22,7 @@ def readout(moment: Moment, pointer: Pointer, row: int | None) -> str:
         lines += probability_lines(
             moment, section(fit, moment.scene, pointer.view.frame, 2, 2).values_at(*pointer.place[:, None])
         )
-    elif fit:
+    elif fit and row is not None:
         lines += probability_lines(
             moment, fit.dataset.encode({name: table[name].values[[row]] for name in data.inputs})
         )

@@ -1,6 +1,7 @@
 """A lesson's words, above the plots."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.ui.course import Course
 from logreg_gui.ui.formula import Formula
@@ -40,6 +41,7 @@ class SlideCard(Card):
         self.column.setContentsMargins(14, 7, 10, 9)
         self.column.addLayout(header)
         self.column.addLayout(body)
+        self._figure.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._figure.resized.connect(self._draw_figure)
         course.moved.connect(self._show)
         session.theme_changed.connect(self._show)
@@ -58,7 +60,7 @@ class SlideCard(Card):
         self.question.setVisible(bool(slide.question))
         self._next.setEnabled(asking or course.index + 1 < len(course.lesson.slides))
         self._formula.display(slide.formula, theme)
-        self._formula.setMaximumWidth(max(self.window().width() * 3 // 10, 100))
+        self._formula.setMaximumWidth(max(self.window().width() * 2 // 5, 100))
         self._formula.setVisible(bool(slide.formula))
         self._figure.setFixedSize(theme.px(340), theme.px(170))
         self._figure.setVisible(bool(slide.figure))

@@ -75,7 +75,7 @@ class SurfaceCard(Card):
 
     def _weights(self, scene: Scene) -> dict[int | None, str]:
         results = self.session.results
-        return {None: "Automatic plane"} | dict(enumerate(results.fit.weight_names if results and results.fit else ()))  # type: ignore[return-value]
+        return {None: "Automatic plane"} | dict(enumerate(results.fit.weight_names if results and results.fit else ()))
 
     def _axis(self, position: int) -> Binding:
         def write(scene: Scene, weight: int | None) -> Scene:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence, QResizeEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
 from logreg_gui.export.tables import delimited
@@ -39,9 +39,12 @@ class _Cells(QAbstractTableModel):
 
 
 class TextTable(QTableView):
-    def __init__(self, name: str) -> None:
-        super().__init__(showGrid=False, wordWrap=False, tabKeyNavigation=False, focusPolicy=Qt.FocusPolicy.TabFocus)
-        self._cells = _Cells(self)
+    def __init__(self, name: str, may_turn: bool = False) -> None:
+        super().__init__(showGrid=False, wordWrap=False)
+        self.setTabKeyNavigation(False)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._cells, self._may_turn = _Cells(self), may_turn
+        self.rows: list[list[str]] = [[]]
         self.setModel(self._cells)
         self.setAccessibleName(name)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -51,13 +54,12 @@ class TextTable(QTableView):
         self.verticalHeader().setMinimumSectionSize(10)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
-    @property
-    def rows(self) -> list[list[str]]:
-        return self._cells.rows
-
     def display(self, rows: list[list[str]]) -> None:
-        """The first row is the heading."""
-        cells = self._cells
+        """The first row is the heading. A table that may turn does so where only that makes it fit."""
+        self.rows, cells = rows, self._cells
+        if self._may_turn and sum(self._widths(rows)) > self.width() and len(rows) < len(rows[0]):
+            turned = [list(column) for column in zip(*rows)]
+            rows = turned if sum(self._widths(turned)) <= self.width() else rows
         if (len(rows), rows[0]) == (len(cells.rows), cells.rows[0]):  # keep the scroll position during a drag
             cells.rows = rows
             self.viewport().update()
@@ -65,11 +67,21 @@ class TextTable(QTableView):
             cells.beginResetModel()
             cells.rows = rows
             cells.endResetModel()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 3)
+        for k, width in enumerate(self._widths(rows)):
+            self.setColumnWidth(k, width)
+
+    def _widths(self, rows: list[list[str]]) -> list[int]:
         metrics = self.fontMetrics()
-        self.verticalHeader().setDefaultSectionSize(metrics.height() + 5)
-        for k, column in enumerate(zip(*rows)):
-            widest = max(metrics.horizontalAdvance(text) for text in sorted(column, key=len)[-3:])
-            self.setColumnWidth(k, min(widest + 11, 220))
+        longest = (sorted(column, key=len)[-3:] for column in zip(*rows))
+        return [
+            min(max(map(metrics.horizontalAdvance, texts)) + metrics.height(), 16 * metrics.height())
+            for texts in longest
+        ]
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.display(self.rows)
 
     def copy(self) -> None:
         QGuiApplication.clipboard().setText(delimited(self.rows, "\t"))

@@ -43,7 +43,8 @@ def path_picture(moment: Moment, width: float, height: float) -> Picture:
     if moment.fit is None or (path := moment.shown.path) is None:
         return waiting(moment, "The λ path")
     theme, model, x = moment.theme, moment.scene.model, np.log10(path.strengths)
-    order = np.argsort(-np.abs(path.weights).max(axis=0))
+    sizes = np.abs(path.weights)  # name the weights that lead over most of the path
+    order = np.argsort(-(sizes / (sizes.max(axis=1, keepdims=True) + 1e-300)).sum(axis=0))
     weights = path.weights[:, order[:MOST_PATHS]]
     bottom, top = Frame.around(x, np.append(weights, 0), 0.06)[2:]
     frame = Frame(x[-1] - 0.1, x[0] + 0.1, bottom, top)
@@ -169,5 +170,5 @@ def step_cost_picture(moment: Moment, width: float, height: float) -> Picture:
     marks: list[Mark] = [
         Lines(np.log10(np.column_stack([d, cost])), c, 2.2) for cost, c in zip(costs.values(), theme.solvers)
     ]
-    axes = log_axis("weights, with 1,000 rows", 0.3, 4, grid=False), log_axis("products a step", 3, 12)
+    axes = log_axis("weights, with 1,000 rows", 0.3, 4, grid=False), log_axis("products", 3, 12)
     return Picture(Frame(0.3, 4, 3, 12), axes, marks, (), list(map(Key, costs, theme.solvers)), (0, 1))

@@ -42,7 +42,7 @@ class Ruler(AxisItem):
             self.setRange(*limits)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
-        least = abs(high - low) * min(self.spacing / max(size, 1), 0.4)
+        least = abs(high - low) * min(self.spacing / max(size, 1), 0.22)
         decade = 10.0 ** (ceil(log10(least)) - 1)
         return [(next(decade * k for k in (2, 5, 10.0) if decade * k >= least * 0.999), 0)]
 
@@ -125,7 +125,7 @@ class Canvas(Layer):
             return
         painter.setFont(theme.font(11))
         metrics, swatch = QFontMetricsF(painter.font()), theme.px(30)
-        labels = [elided(key.label, metrics, easel.view.width * 0.6) for key in keys]
+        labels = [elided(key.label, metrics, easel.view.width * 0.7) for key in keys]
         box = QRectF(0, 0, swatch + max(map(metrics.horizontalAdvance, labels)) + 7, metrics.height() * len(keys) + 6)
         right, top = self.picture.legend_corner
         box.moveTo(
@@ -197,4 +197,4 @@ class Margins(Layer):
 
 
 def elided(text: str, metrics: QFontMetricsF, width: float) -> str:
-    return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideRight, width)
+    return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width)

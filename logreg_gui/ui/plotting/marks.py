@@ -224,7 +224,7 @@ class Text:
         painter, view = easel.painter, easel.view
         painter.setFont(easel.theme.font(self.size))
         flags = Qt.AlignmentFlag.AlignLeft if self.anchor[0] != 0.5 else Qt.AlignmentFlag.AlignHCenter
-        flags |= Qt.TextFlag.TextWordWrap  # type: ignore[assignment]
+        flags |= Qt.TextFlag.TextWordWrap
         text = painter.boundingRect(QRectF(0, 0, view.width - 24, view.height), flags, self.text)
         box = text.adjusted(-6, -3, 6, 3)
         x, y = np.nan_to_num(view.pixels(np.asarray(self.place))) - np.multiply(self.anchor, box.size().toTuple())
