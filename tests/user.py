@@ -62,7 +62,7 @@ class User:
     def settle(self):
         window = self.window
         for _ in range(2):  # a frame may change the layout, which asks for another
-            spin()
+            spin(0.025 if self.session.timeline.playing else 0.002)
             wait_until(lambda: self.session.settled if self.session.timeline.playing else self.session.idle)
             wait_until(lambda: not window.chores.busy and not window.exporter.busy)
 

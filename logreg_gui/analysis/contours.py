@@ -1,6 +1,7 @@
 """Level lines of a grid."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
 from contourpy import contour_generator
@@ -12,8 +13,16 @@ NO_LINES = np.empty((0, 2))
 
 def contours(x: Vector, y: Vector, heights: Matrix, levels: Iterable[float]) -> Matrix:
     """Return the lines as one array of points × 2, with a row of NaN between pieces."""
-    generator = contour_generator(x, y, heights, line_type="ChunkCombinedNan", corner_mask=False)
+    generator = contour_generator(
+        *_mesh(x.tobytes(), y.tobytes()), heights, line_type="ChunkCombinedNan", corner_mask=False
+    )
     return joined(generator.lines(level)[0][0] for level in levels)
+
+
+@lru_cache(4)
+def _mesh(x: bytes, y: bytes) -> tuple[Matrix, Matrix]:
+    across, up = np.meshgrid(np.frombuffer(x), np.frombuffer(y))
+    return across, up
 
 
 def joined(lines: Iterable[Matrix | None]) -> Matrix:

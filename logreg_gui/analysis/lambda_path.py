@@ -33,7 +33,7 @@ class LambdaPath:
 def _optima(fit: Fit, strengths: Vector, l1_ratio: float) -> Iterator[Vector]:
     weights = None
     for strength in strengths:
-        yield (weights := find_optimum(fit.penalised(strength, l1_ratio).problem, weights).weights)
+        yield (weights := find_optimum(fit.penalised(strength, l1_ratio).problem, weights, precision=1e-10).weights)
 
 
 def trace_path(fit: Fit, model: Model) -> Iterator[LambdaPath]:

@@ -66,14 +66,21 @@ class Likelihood(ABC):
         return softmax(self.log_scores(z))
 
     def hessian(self, design: Matrix, curvature: Matrix, row_weights: Vector | None) -> Matrix:
-        count, terms = len(self.outputs), len(design)
-        blocks = np.zeros((count, terms, count, terms))
-        for first, second in combinations_with_replacement(range(count), 2):
+        def block(first: int, second: int) -> Matrix:
+            """XᵀSX as AᵀA, which BLAS computes in half the time. Two outputs never couple positively."""
             coupling = self.coupling(curvature, first, second)
-            if coupling is not None:
-                weighted = design * (coupling if row_weights is None else coupling * row_weights)
-                blocks[first, :, second] = blocks[second, :, first] = weighted @ design.T
-        return blocks.reshape(count * terms, count * terms)
+            if coupling is None:
+                return np.zeros((len(design), len(design)))
+            root = design * np.sqrt(np.abs(coupling if row_weights is None else coupling * row_weights))
+            return root @ root.T if first == second else -(root @ root.T)
+
+        count = len(self.outputs)
+        if count == 1:
+            return block(0, 0)
+        blocks = np.empty((count, len(design), count, len(design)))
+        for first, second in combinations_with_replacement(range(count), 2):
+            blocks[first, :, second] = blocks[second, :, first] = block(first, second)
+        return blocks.reshape(count * len(design), -1)
 
 
 @dataclass(frozen=True)

@@ -47,9 +47,8 @@ class Logit(Link):
         margin = sign * z
         tail = np.exp(-np.abs(margin))  # the one exponential, which cannot overflow
         likelier = 1 / (1 + tail)
-        rarer = tail * likelier
-        miss = np.where(margin < 0, likelier, rarer)
-        return np.log1p(tail) - np.minimum(margin, 0), -sign * miss, likelier * rarer
+        miss = np.maximum(tail, margin < 0) * likelier  # the probability of the other class
+        return np.log1p(tail) - np.minimum(margin, 0), -sign * miss, tail * likelier * likelier
 
     def predictor(self, probability: float) -> float:
         return float(np.log(probability / (1 - probability)))

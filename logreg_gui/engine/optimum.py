@@ -1,20 +1,15 @@
 """The optimum, computed apart from the solvers on show, by whatever is fastest and exact."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 import numpy as np
 
 from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.descent import PRECISION, descend
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Meter, Point, Problem
 from logreg_gui.engine.rank import Span, span
 from logreg_gui.engine.separation import Separation, margins, separation
-from logreg_gui.engine.solvers.line_search import backtrack
-from logreg_gui.engine.solvers.newton import between
-from logreg_gui.engine.solvers.quadratic import model_minimum, promised_fall
-
-SUBSAMPLE = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,13 +27,15 @@ class Optimum:
         return self.span is not None and len(self.span.null) > 0
 
 
-def find_optimum(problem: Problem, guess: Vector | None = None) -> Optimum:
+def find_optimum(problem: Problem, guess: Vector | None = None, precision: float = PRECISION) -> Optimum:
+    """`precision` is the relative gap that may be left under a penalty."""
     standard = replace(problem.standardised, meter=Meter())
     terms = span(standard.design) if problem.penalty.absent else None
     parts = standard.parts
     guesses = [None] * len(parts) if guess is None else np.split(problem.to_standard(guess), len(parts))
     found = [
-        _unpenalised(part, terms) if terms else (descend(part, first)[0], None) for part, first in zip(parts, guesses)
+        _unpenalised(part, terms) if terms else (descend(part, first, precision)[0], None)
+        for part, first in zip(parts, guesses)
     ]
     weights = problem.from_standard(np.concatenate([point.weights for point, _ in found]))
     if terms and len(terms.null) and problem.scaling:  # of the many optima, take the shortest in these coordinates
@@ -47,37 +44,6 @@ def find_optimum(problem: Problem, guess: Vector | None = None) -> Optimum:
     kinds = {kind for _, kind in found}
     verdict = kinds.pop() if len(kinds) == 1 else "quasi"
     return Optimum(weights, sum(p.nll for p, _ in found), sum(p.objective for p, _ in found), verdict, terms)
-
-
-def descend(problem: Problem, start: Vector | None = None, precision: float = 1e-13) -> tuple[Point, Vector]:
-    """Return the optimum by damped Newton steps, and the step that would come next."""
-    if start is None:
-        start = _rough_fit(problem)
-    here = problem.at(start, hessian=True)
-    for _ in range(200):
-        assert here.hessian is not None
-        target = model_minimum(problem, here, here.hessian)
-        step, decrement = target - here.weights, promised_fall(problem, here, target)
-        if decrement <= precision * max(here.objective, problem.penalty.absent):
-            return replace(here, weights=target), step
-        there = backtrack(problem, here, partial(between, here.weights, target), 1.0, hessian=True).found
-        if there is None:
-            break
-        here = there
-        if problem.penalty.absent and here.nll < 0.1:  # then no row can be on the wrong side
-            break
-    return here, step
-
-
-def _rough_fit(problem: Problem) -> Vector:
-    """Start a large fit from the fit of every 16th row."""
-    zero = np.zeros(problem.size)
-    if problem.rows < SUBSAMPLE * max(20 * problem.size, 500):
-        return zero
-    # A little L2 keeps the rough fit finite where its few rows happen to separate.
-    penalty = Penalty(problem.penalty.l1 / SUBSAMPLE, problem.penalty.l2 / SUBSAMPLE + 1e-2)
-    sample = replace(problem.subset(slice(None, None, SUBSAMPLE)), penalty=penalty)
-    return descend(sample, precision=1e-4)[0].weights
 
 
 def _unpenalised(problem: Problem, terms: Span) -> tuple[Point, Separation | None]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
 
 
@@ -22,14 +22,13 @@ class Scaling:
     @classmethod
     def learn(cls, values: Matrix, centred: bool) -> "Scaling":
         """A constant gets spread 1 and centres to exactly zero: its computed spread would be rounding noise."""
-        top, bottom = values.max(axis=1), values.min(axis=1)
-        constant = top == bottom
-        mean = np.where(constant, top, values.mean(axis=1))
-        width = np.where(constant, 1.0, top - bottom)
-        spread = np.ones(len(values))
-        for term in np.flatnonzero(~constant):  # one at a time, and in units of its range, to stay in bounds
-            deviation = (values[term] - mean[term]) / width[term]
-            spread[term] = width[term] * np.sqrt(deviation @ deviation / len(deviation))
+        mean, spread = np.empty((2, len(values)))
+        for terms in row_blocks(*values.shape):  # a few at a time, to stay in the cache
+            some = values[terms]
+            constant = some.max(axis=1) == some.min(axis=1)
+            mean[terms] = np.where(constant, some[:, 0], some.mean(axis=1))
+            deviation = some - mean[terms, None]
+            spread[terms] = np.where(constant, 1.0, np.sqrt(np.vecdot(deviation, deviation) / some.shape[1]))
         if spread.min(initial=1) < 1 / MAX_MAGNITUDE:
             raise InputError(
                 "A term varies by less than 1e-100. Rescale its column or, for powers, turn Standardize on."
@@ -41,7 +40,7 @@ class Scaling:
 
     def apply(self, values: Matrix, out: Matrix | None = None) -> Matrix:
         out = np.subtract(values, self.centre[:, None], out=out)
-        out /= self.spread[:, None]
+        out *= 1 / self.spread[:, None]
         return out
 
     def weights_to_standard(self, weights: Vector) -> Vector:

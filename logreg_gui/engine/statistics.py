@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from logreg_gui.engine.arrays import Matrix, Vector, pseudo_power
-from logreg_gui.engine.optimum import Optimum, descend, whitened
+from logreg_gui.engine.descent import descend
+from logreg_gui.engine.optimum import Optimum, whitened
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Problem
 

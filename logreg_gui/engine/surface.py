@@ -21,26 +21,33 @@ LOWEST_CONTOUR = 2e-3  # of the range
 CEILING = 1e30
 
 
-def likelihood_grid(problem: Problem, plane: Plane, a: Vector, b: Vector) -> Matrix:
+def likelihood_grid(problem: Problem, plane: Plane, a: Vector, b: Vector, precision: type[np.floating]) -> Matrix:
     """Return the negative log-likelihood as b × a. On a plane the predictor is z₀ + a·u + b·v."""
     centre = np.array([a.mean(), b.mean()])
     spanning = np.vstack([plane.weights(centre), plane.basis]).reshape(-1, problem.shape[1])
-    nodes = np.ones((len(b), len(a), 3))
+    nodes = np.ones((len(b), len(a), 3), dtype=precision)
     nodes[..., 1], nodes[..., 2] = a - centre[0], (b - centre[1])[:, None]
     flat, total = nodes.reshape(-1, 3), np.zeros(len(a) * len(b))
-    for rows in row_blocks(problem.rows, problem.shape[0], cells=1024):
-        parts = (spanning @ problem.design[:, rows]).reshape(3, -1)
+    for rows in row_blocks(problem.rows, problem.shape[0], cells=2048):
+        parts = (spanning @ problem.design[:, rows]).reshape(3, -1).astype(precision)
+        targets = problem.targets[:, rows].astype(precision)
         for some in row_blocks(len(flat), parts.shape[1], cells=32_768):
             checkpoint()
-            z = (flat[some] @ parts).reshape(len(flat[some]), problem.shape[0], -1)
-            total[some] += problem.total(problem.likelihood.loss(z, problem.targets[:, rows]), rows)
-    return np.minimum(total, CEILING).reshape(len(b), len(a))
+            z = (flat[some] @ parts).reshape(-1, *targets.shape)
+            total[some] += problem.total(problem.likelihood.loss(z, targets), rows)
+    return np.fmin(total, CEILING).reshape(len(b), len(a))
 
 
 def likelihood_surface(problem: Problem, plane: Plane, frame: Frame, penalty: Matrix, most_nodes: int = 128) -> Matrix:
+    precision: type[np.floating] = np.float32
     for count in NODE_COUNTS:
         nodes, to_series, to_grid = _chebyshev(count)
-        values = likelihood_grid(problem, plane, frame.left + nodes * frame.width, frame.bottom + nodes * frame.height)
+        places = frame.left + nodes * frame.width, frame.bottom + nodes * frame.height
+        values = likelihood_grid(problem, plane, *places, precision=precision)
+        # Single precision is three times as fast, and enough unless the view is nearly flat or beyond its range.
+        if precision is np.float32 and not 1e-20 + 1.02 * values.min() < values.max() < CEILING:
+            precision = np.float64
+            values = likelihood_grid(problem, plane, *places, precision=precision)
         # The logarithm tames both an exponential wall and a plateau near zero.
         floor = 1e-4 * np.median(values) + 1e-300
         series = to_series @ np.log(values + floor) @ to_series.T
@@ -51,7 +58,7 @@ def likelihood_surface(problem: Problem, plane: Plane, frame: Frame, penalty: Ma
         allowed = np.minimum(TOLERANCE * np.maximum(gap, LOWEST_CONTOUR * gap.max()), 1e-3 * gap.max())
         if (np.abs(fine - coarse) <= allowed + 1e-13 * fine).all() or count >= most_nodes:
             return fine
-    return likelihood_grid(problem, plane, *frame.grid(RESOLUTION, RESOLUTION))
+    return likelihood_grid(problem, plane, *frame.grid(RESOLUTION, RESOLUTION), precision=precision)
 
 
 def penalty_surface(problem: Problem, plane: Plane, frame: Frame) -> Matrix:

@@ -38,13 +38,16 @@ class Pacer:
         finally:
             self._open.set()
 
+    def give_way(self, seconds: float = REST) -> None:
+        time.sleep(seconds)
+        self._rested = time.perf_counter()
+
     def pace(self) -> None:
         if not self._open.is_set():
             self._open.wait(0.1)
             self._rested = time.perf_counter()
         elif time.perf_counter() - self._rested > WORK:
-            time.sleep(REST)
-            self._rested = time.perf_counter()
+            self.give_way()
 
 
 class Worker:
@@ -128,6 +131,10 @@ class Worker:
             else:
                 since = time.perf_counter() if shown and partial is None else since
                 partial = results
+                if not shown and (results.run.ending or "optimum" not in results.behind):
+                    self._publish(results)  # the boundary is the most urgent, and need not wait for the rest
+                    partial, shown = None, True
+                    self._pacer.give_way(5 * REST)  # long enough for the window to wake
 
 
 def _supersedes(new: Request, old: Request) -> bool:

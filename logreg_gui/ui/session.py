@@ -9,7 +9,7 @@ from dataclasses import replace
 from time import perf_counter
 from typing import Any
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
 from logreg_gui.analysis.results import Request, Results
 from logreg_gui.limits import InputError
@@ -74,6 +74,15 @@ class Session(QObject):
         results = self.results
         stale = results is None or results.request is not self._request or field in results.behind
         return stale and perf_counter() - self._answered_at > DIM_AFTER
+
+    def awaits(self, field: str) -> bool:
+        """Whether a field is about to arrive. Its views then stay as they are, and do not flicker."""
+        return (
+            self.results is not None
+            and not self.results.whole
+            and field in self.results.behind
+            and not self.behind(field)
+        )
 
     def edit(self, name: str, change: Callable[[Scene], Scene], merge: object = None) -> None:
         """Apply a named edit. Edits in one gesture, or in a row with the same `merge`, are one step to undo."""
@@ -190,9 +199,13 @@ class Session(QObject):
             self.span = Span.of(self.results.runs, self.results.scene.view.clock)
             if not self.results.behind:
                 self._answered_at = perf_counter()
-        self.redraw()
+        if perf_counter() - self._framed_at < FRAME:
+            self.redraw()
+        else:
+            self._show()
 
     def _show(self) -> None:
+        self._timer.stop()
         now = self._framed_at = perf_counter()
         with self.pacer.painting():
             if self.timeline.playing and self.results and (self.span.end or self.settled):
@@ -203,6 +216,7 @@ class Session(QObject):
                 self._announced = self.scene
                 self.scene_changed.emit(self.scene)
             self.frame.emit(self.moment)
+            QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # paint while the worker still waits
             _collect_garbage()
         if self.timeline.playing:
             self.redraw()

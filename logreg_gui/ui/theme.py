@@ -98,7 +98,7 @@ class Theme:
         #number, #plain {{ border-color: transparent; padding: {px(2)}px; }}
         #number {{ max-width: {px(50)}px; min-width: {px(50)}px; }}
         Sidebar #field {{ min-width: {px(62)}px; }}
-        #time {{ min-width: {px(176)}px; max-width: {px(176)}px; margin-right: 8px; }}
+        #time {{ min-width: {px(176)}px; max-width: {px(176)}px; }}
         #primary {{ min-width: {px(58)}px; }}
         #swatch {{ padding: 1px 0; }}
         #tab {{ padding: {px(4)}px {px(2)}px; }}

@@ -1,12 +1,11 @@
 """Small widgets that the whole window shares. Every one of them shows users' text as plain text."""
 
 from collections.abc import Callable
-from functools import cache
 from html import escape
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QIcon, QKeyEvent, QMouseEvent, QPainter, QPalette, QPixmap, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -21,7 +20,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from logreg_gui.ui.plotting.marks import Symbol
+from logreg_gui.ui.icons import glyph_icon
 from logreg_gui.ui.session import Session
 
 
@@ -63,15 +62,6 @@ def holder(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
-
-
-def symbol_icon(symbol: Symbol) -> QIcon:
-    pixmap = QPixmap(64, 64)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        symbol.paint(painter, 4, 32, 32)
-    return QIcon(pixmap)
 
 
 class Button(QToolButton):
@@ -122,14 +112,6 @@ class Button(QToolButton):
                     self._icon, self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText).name()
                 )
             )
-
-
-@cache
-def glyph_icon(name: str, colour: str) -> QIcon:
-    import qtawesome
-
-    # A pixmap, since QtAwesome would otherwise run Python at every repaint.
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour).pixmap(68, 68))
 
 
 class Combo(QComboBox):
@@ -199,12 +181,16 @@ class Slider(QSlider):
             self.blockSignals(False)
 
 
-class Caption(QLabel):
-    """Text of a fixed height, so that the plot above it never jumps. What does not fit is in its tooltip."""
+class Caption(QWidget):
+    """Text of a fixed height, so that the plot above it never jumps. What does not fit is in its tooltip.
 
-    def __init__(self, lines: int, wraps: bool = True) -> None:
-        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    A QLabel would have the whole window laid out again whenever its text changed.
+    """
+
+    def __init__(self, lines: int, wraps: bool = True, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
+        super().__init__()
         self._lines, self._wraps, self.full = lines, wraps, ""
+        self._flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
         self.setObjectName("muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -212,42 +198,47 @@ class Caption(QLabel):
         if text != self.full:
             self.full = text
             explain(self, text)
-            self._fit()
+            self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        metrics, text = self.fontMetrics(), " ".join(self.full.splitlines())[:600]
+        while len(text) > 9 and metrics.boundingRect(self.rect(), self._flags, text).height() > self.height():
+            text = text[:-8] + "…"
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self._flags, text)
 
     def _fit(self) -> None:
         metrics = self.fontMetrics()
         narrow = self._wraps and self.width() < 58 * metrics.averageCharWidth()
-        self.setFixedHeight(metrics.lineSpacing() * (self._lines + narrow) + 2)
-        text, flags = " ".join(self.full.splitlines())[:600], Qt.TextFlag.TextWordWrap
-        while len(text) > 9 and metrics.boundingRect(0, 0, self.width(), 999, flags, text).height() > self.height():
-            text = text[:-8] + "…"
-        self.setText(text)
+        self.setFixedHeight(metrics.lineSpacing() * (self._lines + narrow) + 3)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
     def changeEvent(self, event: QEvent) -> None:
-        super().changeEvent(event)
         if event.type() == QEvent.Type.FontChange:
             self._fit()
 
 
 class Header(QWidget):
-    """Two groups in one row, or in two rows where one is too narrow."""
+    """A title and two groups. As it narrows, the second group takes a row of its own, and then the title goes."""
 
-    def __init__(self, left: QLayout, right: QLayout) -> None:
+    def __init__(self, title: QLabel, first: QWidget, second: QLayout) -> None:
         super().__init__()
-        self._left, self._right, self._layout = left, right, box(left, right)
+        self._title, self._first, self._second = title, first, second
+        self._layout = box(box(title, None, first), second)
         self._layout.setStretch(0, 1)
+        self._layout.setAlignment(second, Qt.AlignmentFlag.AlignLeft)
         self._layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._layout)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            fits = self._left.sizeHint().width() + self._right.sizeHint().width() + 4 <= self.width()
-            self._layout.setDirection(QBoxLayout.Direction.LeftToRight if fits else QBoxLayout.Direction.TopToBottom)
-            self._layout.setAlignment(self._right, Qt.AlignmentFlag.AlignLeft)
+            spare = self.width() - self._title.sizeHint().width() - self._first.sizeHint().width() - 8
+            one_row = spare >= self._second.sizeHint().width()
+            self._layout.setDirection(QBoxLayout.Direction.LeftToRight if one_row else QBoxLayout.Direction.TopToBottom)
+            self._title.setVisible(spare >= 0)
         return super().event(event)
 
 

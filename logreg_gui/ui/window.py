@@ -156,6 +156,7 @@ class Window(QMainWindow):
         for widget in self.sidebar, self.menuBar():
             widget.setVisible(not self.presenting)
         self.strip.setVisible(self.presenting)
+        self.strip.refresh(self.session.scene)
         self.timeline.present.setText("Leave" if self.presenting else "Present")
         self._apply_theme()
         self._arrange(self.session.scene)

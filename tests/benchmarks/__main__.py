@@ -43,7 +43,7 @@ def main():
         verdict = (
             "" if row["target"] is None else f"target {row['target']:g}×" + " MISSED" * (row["ratio"] < row["target"])
         )
-        figures = f"{row['ours']:>9.4g}{row['peer']:>9.4g}{row['ratio']:>8.2f}×"
+        figures = f"{row['ours']:>10.5g}{row['peer']:>10.5g}{row['ratio']:>8.2f}×"
         print(f"{row['case']:<66}{figures}  {verdict:<20}{row['peer_name']}", flush=True)
 
 

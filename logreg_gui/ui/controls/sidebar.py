@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
@@ -26,6 +27,7 @@ class Sidebar(QScrollArea):
     ) -> None:
         super().__init__(widgetResizable=True)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._settings: object = None
         self.sections = [
             DataSection(session, open_file, choose_columns),
             model.FeatureSection(session),
@@ -42,8 +44,11 @@ class Sidebar(QScrollArea):
         session.scene_changed.connect(self.refresh)
 
     def refresh(self, scene: Scene) -> None:
-        for section in self.sections:
+        # During a drag, only the points change.
+        settings = replace(scene, data=replace(scene.data, table=None), look=None), scene.data.classes
+        for section in self.sections[: 1 if settings == self._settings else None]:
             section.refresh(scene)
+        self._settings = settings
 
 
 class Strip(Card):
@@ -57,5 +62,5 @@ class Strip(Card):
         session.scene_changed.connect(self.refresh)
 
     def refresh(self, scene: Scene) -> None:
-        for field in self._fields:
+        for field in self._fields if self.isVisible() else ():
             field.refresh(scene)

@@ -15,10 +15,11 @@ from logreg_gui.scene import edits
 from logreg_gui.scene.scene import Runner, Scene, Start, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group, Number, Range, at, parse_number, setting_field
 from logreg_gui.ui.controls.section import Section
+from logreg_gui.ui.icons import symbol_icon
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.plotting.marks import Symbol
 from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Combo, box, explain, label, symbol_icon
+from logreg_gui.ui.widgets import Button, Combo, box, explain, label
 
 NAMES: dict[object, str] = {name: solver.label for name, solver in SOLVERS.items()}
 OUTCOMES = {outcome: outcome.value for outcome in Outcome} | {Outcome.MAX_ITER: "limit"}
@@ -70,6 +71,8 @@ class SolverRow(QWidget):
         if (colour := moment.theme.solvers[self._position]) != self._colour:
             self._colour = colour
             self.swatch.setIcon(symbol_icon(Symbol("o", 9, colour)))
+        if self._session.awaits("optimum"):
+            return
         self.outcome.setText(_outcome(moment.shown, self._position) if moment.fit else "")
 
 

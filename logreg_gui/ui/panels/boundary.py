@@ -67,9 +67,7 @@ class BoundaryCard(Card):
         self.remedy = Button("Remedy", "Apply this remedy", self._apply_remedy)
         self.remedy.setObjectName("remedy")
         views = self._scale, self._solid, fit, fill_button(session, "boundary")
-        self.column.addWidget(
-            Header(box(self._title, None, ClassChips(session)), box(*self._tools.values(), *views, spacing=0))
-        )
+        self.column.addWidget(Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0)))
         self.column.addWidget(self.plot, 1)
         self.column.addWidget(self._slice)
         self.column.addLayout(footer := box(self.sentence, self.remedy, spacing=8))
@@ -95,7 +93,8 @@ class BoundaryCard(Card):
     def _show(self, moment: Moment) -> None:
         for name, button in self._tools.items():
             button.setChecked(name == moment.hand.tool)
-        if (moment.results, moment.concealed) != self._judged:
+        judging = self.session.awaits("optimum")
+        if not judging and (moment.results, moment.concealed) != self._judged:
             self._judged = moment.results, moment.concealed
             self._verdict = Verdict("") if moment.concealed or not moment.results else verdict(moment.results)
             self.sentence.say(self._verdict.text)

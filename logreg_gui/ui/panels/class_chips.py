@@ -11,11 +11,12 @@ from logreg_gui.limits import MAX_CLASSES
 from logreg_gui.scene import edits
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.fields import Group
+from logreg_gui.ui.icons import symbol_icon
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.panels.tools import selected_rows
 from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, symbol_icon
+from logreg_gui.ui.widgets import Button
 
 
 def choose_class(session: Session, label: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from logreg_gui.analysis.results import Results
 from logreg_gui.scene.scene import PANELS, Panel, Scene, changed, lookup
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures.catalogue import draw
@@ -32,11 +33,11 @@ class LivePlot(Plot):
         self.pressed.connect(pressed)
 
     def show_moment(self, moment: Moment) -> None:
-        if not self.isVisible():
-            return
         dimmed = bool(moment.fit) and self.session.behind(self._field)
+        if not self.isVisible() or (moment.fit and self.session.awaits(self._field)):
+            return
         state = (
-            moment.results,
+            moment.results and (moment.results if self._field else drawn_on_the_map(moment.results)),
             moment.fit and moment.iterations,
             moment.theme,
             moment.concealed,
@@ -50,6 +51,13 @@ class LivePlot(Plot):
             picture = draw(self, self.name, moment, dimmed)
             if self._caption is not None:
                 self._caption.say(picture.caption)
+
+
+def drawn_on_the_map(results: Results) -> object:
+    """The map is the costliest plot, and most later results leave it as it is."""
+    runs = results.fit, results.scene.solvers, results.scene.start, results.scene.selected, results.scene.seed
+    rivals = results.posterior, results.prediction, results.naive_bayes, results.svm
+    return runs, rivals, results.inference, results.inside, results.pulls is not None and results.pulls.tobytes()
 
 
 def filling(scene: Scene, panel: Panel) -> Scene:

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Caption, Card, Combo, Slider, box, explain
+from logreg_gui.ui.widgets import Button, Caption, Card, Combo, Slider, box, explain, label
 
 STEPS = 2_000
 SPEEDS: dict[object, str] = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
@@ -18,11 +18,14 @@ class TimelineBar(Card):
         super().__init__(session)
         self.play = Button("Play", "Play or pause (Space)", session.toggle_play, "play", "Play")
         self.play.setObjectName("primary")
-        self.slider, self.time, speed = Slider(STEPS), Caption(1, wraps=False), Combo()
+        self.slider, self.time, speed = (
+            Slider(STEPS),
+            Caption(1, wraps=False, align=Qt.AlignmentFlag.AlignRight),
+            Combo(),
+        )
         self.slider.valueChanged.connect(lambda step: session.seek(session.span.position(step / STEPS)))
         self.time.setObjectName("time")
         self.time.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self.time.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         explain(self.slider, "Timeline", "Scrub through the run. The early steps, where most happens, get more room.")
         explain(speed, "Speed", "Playback speed")
         speed.setObjectName("plain")
@@ -40,6 +43,7 @@ class TimelineBar(Card):
             Button("To the end", "To the end (End)", lambda: session.seek(None), "skip-forward"),
             self.slider,
             self.time,
+            label(" "),
             speed,
             self.present,
         )

@@ -35,8 +35,11 @@ def boundary_picture(moment: Moment, width: float, height: float) -> Picture:
     points = point_marks(moment, cloud(scene), view)
     if fit:
         grid = regions.section(fit, scene, frame, GRID, GRID)
-        marks += _map(moment, grid)
-        lines = _posterior_fan(moment, fit, frame, keys) + _rivals(moment, grid, keys) + _boundaries(moment, grid, keys)
+        z = grid.predictor(moment.weights())
+        marks += _map(moment, grid, z)
+        lines = (
+            _posterior_fan(moment, fit, frame, keys) + _rivals(moment, grid, keys) + _boundaries(moment, grid, z, keys)
+        )
         # A crowd of dots would bury the lines.
         marks += points + lines if isinstance(next(iter(points), None), Image) else lines + points
     else:
@@ -79,7 +82,7 @@ def colour_bar(moment: Moment) -> ColourBar:
     )
 
 
-def _map(moment: Moment, grid: Section) -> list[Mark]:
+def _map(moment: Moment, grid: Section, z: Array) -> list[Mark]:
     fit, theme, prediction = grid.fit, moment.theme, moment.shown.prediction
     frame = Frame(grid.x[0], grid.x[-1], grid.y[0], grid.y[-1])
     if prediction and prediction.probabilities.shape[1] > 1:
@@ -88,7 +91,6 @@ def _map(moment: Moment, grid: Section) -> list[Mark]:
         field = probabilities[fit.likelihood.outputs[0]] if fit.binary else probabilities.max(axis=0)
         lines = contours(*frame.grid(*field.shape), field, CONTOUR_PROBABILITIES[0 if fit.binary else 2 :])
     else:
-        z = grid.predictor(moment.weights())
         colours = regions.map_colours(fit, z, theme)
         if fit.binary:
             lines = contours(grid.x, grid.y, z[0], map(fit.link.predictor, CONTOUR_PROBABILITIES))
@@ -111,7 +113,7 @@ def _claims(moment: Moment, grid: Section, z: Array, frame: Frame) -> list[Mark]
     return [Image.of_samples(colours, frame), *lines]
 
 
-def _boundaries(moment: Moment, grid: Section, keys: list[Key]) -> list[Mark]:
+def _boundaries(moment: Moment, grid: Section, z: Array, keys: list[Key]) -> list[Mark]:
     scene, theme, hand, marks = moment.scene, moment.theme, moment.hand, list[Mark]()
     if (ghost := hand.ghost) and tuple(ghost.fit.dataset.codings) == scene.data.inputs:
         pinned = Section(ghost.fit, grid.axes, grid.held, grid.x, grid.y)
@@ -126,7 +128,9 @@ def _boundaries(moment: Moment, grid: Section, keys: list[Key]) -> list[Mark]:
         )
         keys.append(Key("pinned", theme.muted, DOTTED))
     for k in moment.back_to_front:
-        line = regions.boundary(grid, grid.predictor(moment.weights(k)), scene.view.threshold)
+        line = regions.boundary(
+            grid, z if k == moment.selected else grid.predictor(moment.weights(k)), scene.view.threshold
+        )
         marks.append(Lines(line, theme.solvers[k], 2.6 if k == moment.selected else 1.7))
     if moment.for_export and len(moment.shown.runs) > 1:
         keys += map(Key, solver_names(moment.shown.scene), theme.solvers)

@@ -72,10 +72,10 @@ def point_marks(moment: Moment, points: Cloud, view: Viewport) -> list[Mark]:
         pull = results.pulls[np.searchsorted(trained, points.ids).clip(0, len(trained) - 1)]
         sizes = np.where(hollow, size, size * (0.4 + np.round(7 * np.sqrt(pull.clip(0, 1.5))) / 5))
     # One mark for each look: the class, whether held out, and the size.
-    looks, which = np.unique(points.labels + 16 * hollow + 1j * sizes, return_inverse=True)
+    looks = points.labels + 16 * hollow + 32 * np.round(2 * sizes).astype(np.intp)
     marks: list[Mark] = [
-        Markers(points.places[which == k], class_symbol(theme, int(look.real) % 16, look.imag, look.real >= 16))
-        for k, look in enumerate(looks.tolist())
+        Markers(points.places[looks == look], class_symbol(theme, look % 16, look // 32 / 2, bool(look & 16)))
+        for look in np.flatnonzero(np.bincount(looks)).tolist()
     ]
     return marks + _rings(moment, points, size)
 

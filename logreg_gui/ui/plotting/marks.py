@@ -14,6 +14,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QPixmap,
 # PySide6 must be imported first, or pyqtgraph may choose another Qt.
 from pyqtgraph.functions import arrayToQPolygonF  # isort: skip
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols  # isort: skip
+from pyqtgraph.Qt.internals import PrimitiveArray  # isort: skip
 
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.plane import Frame
@@ -181,8 +182,12 @@ class Markers:
         else:
             stamp = sprite(self.symbol, easel.theme.scale, painter.deviceTransform().m11())
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, False)
-            for corner in polygon(pixels - stamp.deviceIndependentSize().width() / 2).toList():
-                painter.drawPixmap(corner, stamp)
+            # Each row: the centre, the source rectangle, the scale, the rotation and the opacity.
+            fragments, shrink = PrimitiveArray(QPainter.PixmapFragment, 10), 1 / stamp.devicePixelRatio()
+            fragments.resize(len(pixels))
+            fragments.ndarray()[:] = 0, 0, 0, 0, stamp.width(), stamp.height(), shrink, shrink, 0, 1
+            fragments.ndarray()[:, :2] = pixels
+            painter.drawPixmapFragments(*fragments.drawargs(), stamp)
         painter.setOpacity(opacity)
 
 

@@ -75,6 +75,7 @@ class Plot(QGraphicsView):
         self.setMouseTracking(True)
         self.setAcceptDrops(False)
         self.setInteractive(False)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)  # `display` knows what changed
         # An opaque viewport spares Qt from repainting the card behind it.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
@@ -102,7 +103,11 @@ class Plot(QGraphicsView):
         if surroundings != self._drawn:
             self._drawn = surroundings
             self._lay_out(picture, theme)
-        self._canvas.update()
+            self.viewport().update()
+        self._repaint()
+
+    def _repaint(self) -> None:
+        self.viewport().update(self._canvas.area.toAlignedRect())
 
     def _lay_out(self, picture: Picture, theme: Theme) -> None:
         font = theme.font()
@@ -137,7 +142,7 @@ class Plot(QGraphicsView):
                 right, low = pointer.pixel > (pointer.view.width * 0.6, pointer.view.height * 0.25)
                 place = pointer.view.places(pointer.pixel + np.array([-12 if right else 12, -12 if low else 18]))
                 self._canvas.readout = Text(place, text, self._canvas.theme.ink, (float(right), float(low)), plate=True)
-            self._canvas.update()
+            self._repaint()
 
     @property
     def readout(self) -> str:

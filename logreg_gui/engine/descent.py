@@ -1,0 +1,90 @@
+"""The quickest sure way to the bottom of a problem in standardised coordinates.
+
+Newton's method has the last word, unless a bound proves that cheaper steps have already arrived. Hessians are what
+costs, so with many rows they come from a sample, and with many weights L-BFGS goes first.
+"""
+
+from dataclasses import replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.penalty import Penalty
+from logreg_gui.engine.problem import Point, Problem
+from logreg_gui.engine.solvers.lbfgs import lbfgs
+from logreg_gui.engine.solvers.line_search import backtrack
+from logreg_gui.engine.solvers.newton import between
+from logreg_gui.engine.solvers.quadratic import model_minimum, promised_fall
+
+PRECISION = 1e-14
+SAMPLE = 16  # every 16th row
+MANY_WEIGHTS = 60
+
+
+def descend(problem: Problem, start: Vector | None = None, precision: float = PRECISION) -> tuple[Point, Vector]:
+    """Return the optimum, and the step that would come next. Without a penalty, the point has its Hessian."""
+    arrived, here = False, None
+    if start is None and problem.rows >= SAMPLE * max(20 * problem.size, 500):
+        here, arrived = _from_a_sample(problem, precision)
+    elif problem.size >= MANY_WEIGHTS and not problem.penalty.has_l1:
+        here, arrived = _by_lbfgs(problem, np.zeros(problem.size) if start is None else start, precision)
+    if here is not None and arrived and not problem.penalty.absent:
+        return here, np.zeros(problem.size)
+    return _by_newton(problem, here.weights if here else np.zeros(problem.size) if start is None else start, precision)
+
+
+def _model_step(problem: Problem, here: Point, hessian: Matrix | None) -> tuple[Vector, float]:
+    assert hessian is not None
+    target = model_minimum(problem, here, hessian)
+    return target, promised_fall(problem, here, target)
+
+
+def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point, Vector]:
+    here = problem.at(start, hessian=True)
+    for _ in range(200):
+        target, fall = _model_step(problem, here, here.hessian)
+        step = target - here.weights
+        if fall <= precision * max(here.objective, problem.penalty.absent):
+            return replace(here, weights=target), step
+        # Far from the optimum the curvature is still falling, so Newton's step is too short.
+        length = 1.7 if fall > 0.1 * here.objective and not problem.penalty.has_l1 else 1.0
+        there = backtrack(problem, here, partial(between, here.weights, target), length, 0.05, hessian=True).found
+        if there is None:
+            break
+        here = there
+        if problem.penalty.absent and here.nll < 0.1:  # then no row can be on the wrong side
+            break
+    return here, step
+
+
+def _from_a_sample(problem: Problem, precision: float) -> tuple[Point, bool]:
+    """Start at the sample's optimum, and keep its Hessian for as long as that gains digits quickly."""
+    # A little L2 keeps the sample's fit finite where its few rows happen to separate.
+    l1, l2, steadying = problem.penalty.l1 / SAMPLE, problem.penalty.l2 / SAMPLE, 1e-2
+    sample = replace(problem.subset(slice(None, None, SAMPLE)), penalty=Penalty(l1, l2 + steadying))
+    rough = descend(sample, precision=1e-5)[0].weights
+    hessian = SAMPLE * replace(sample, penalty=Penalty(l1, l2)).hessian(rough)
+    here, last = problem.at(rough), np.inf
+    while True:
+        target, fall = _model_step(problem, here, hessian)
+        # The sample's curvature is at most 16 times the true one, which bounds the gap. It must see every weight.
+        arrived = SAMPLE * fall <= precision * here.objective and hessian.diagonal().min() > 0
+        if arrived or not 0 < fall < last / 10 or not (there := problem.at(target)).objective <= here.objective:
+            return here, bool(arrived)
+        here, last = there, fall
+
+
+def _by_lbfgs(problem: Problem, start: Vector, precision: float) -> tuple[Point | None, bool]:
+    """Spend about what a few Hessians would cost. The L2 term curves every direction, which bounds the gap."""
+    here, strengths = None, problem.penalty.l2[problem.penalty.l2 > 0]
+    for step in islice(lbfgs(problem, start, memory=8, stepping="wolfe"), problem.size // 3):
+        assert step.search and step.search.found
+        here = step.search.found
+        least = strengths.min(initial=0.01 * here.nll)  # the intercept is curved by the likelihood alone
+        if here.gradient @ here.gradient <= least * precision * here.objective:
+            return here, True
+        if problem.penalty.absent and here.nll < 0.1:
+            break
+    return here, False
