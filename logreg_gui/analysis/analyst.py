@@ -16,13 +16,15 @@ from logreg_gui.analysis.quality import accuracy
 from logreg_gui.analysis.race import Race
 from logreg_gui.analysis.results import Request, Results
 from logreg_gui.analysis.surveyor import Surveyor
-from logreg_gui.engine.optimum import find_optimum
+from logreg_gui.engine.checkpoint import compute_clock
+from logreg_gui.engine.optimum import Optimum, find_optimum
 from logreg_gui.limits import InputError
 from logreg_gui.scene.edits import meaning
 from logreg_gui.scene.scene import Scene
 
 FIRST_SLICE = 0.004  # seconds for the solvers before anything is shown
 LATER_SLICE = 0.03
+SLOW_OPTIMUM = 0.03
 CARRIED = (
     "optimum",
     "landscape",
@@ -43,6 +45,7 @@ class Analyst:
 
     def __init__(self) -> None:
         self._cache = Cache()
+        self._optimum_is_slow = False
         self._latest: Results | None = None
         self._surveyor = Surveyor()
 
@@ -81,7 +84,11 @@ class Analyst:
             if not scene.start.held:
                 race.advance(seconds, scene.selected)
             yield (results := replace(results, runs=race.runs, whole=False))
-            optimum = cache.get("optimum", fit, lambda: find_optimum(fit.problem))
+            if request.gesture and seconds == FIRST_SLICE and self._optimum_is_slow and "optimum" in results.behind:
+                yield (results := self._without_optimum(results, fit))
+                seconds = LATER_SLICE
+                continue
+            optimum = cache.get("optimum", fit, partial(self._optimum, fit))
             settled, wanted = scene.start.held or all(run.ending for run in results.runs), {"optimum"}
             if results.run.ending or settled:
                 results = replace(results, accuracy=accuracy(fit, results.run.weights[-1], scene.view.threshold))
@@ -100,6 +107,19 @@ class Analyst:
             unwanted: dict[str, Any] = dict.fromkeys(set(CARRIED) - wanted)
             yield (results := replace(results, **unwanted, behind=results.behind & wanted, whole=True, settled=settled))
             seconds = LATER_SLICE
+
+    def _optimum(self, fit: Fit) -> Optimum:
+        began, self._optimum_is_slow = compute_clock(), True  # in case it is cancelled
+        optimum = find_optimum(fit.problem)
+        self._optimum_is_slow = compute_clock() - began > SLOW_OPTIMUM
+        return optimum
+
+    def _without_optimum(self, results: Results, fit: Fit) -> Results:
+        """While the mouse moves, let the surface follow on its frozen plane. The star returns when it rests."""
+        if old := results.landscape:
+            new = self._surveyor.landscape(results, fit, has_optimum=False, complete=False)
+            results = _fresh(results, "landscape", replace(new, caption=old.caption))
+        return replace(results, whole=True)
 
     def _fit(self, scene: Scene) -> tuple[Fit, Fit]:
         """Return the fit without its penalty, and with it."""

@@ -16,7 +16,14 @@ class Surveyor:
 
     def landscape(self, results: Results, fit: Fit, has_optimum: bool, complete: bool) -> Landscape:
         request, scene, runs = results.request, results.scene, results.runs
-        ground = (fit, scene.view.plane, scene.view.apart, request.surface_aspect, scene.look.surface_frame)
+        ground = (
+            fit,
+            "optimum" in results.behind,
+            scene.view.plane,
+            scene.view.apart,
+            request.surface_aspect,
+            scene.look.surface_frame,
+        )
         # While runs stream in, the plane is refitted each time they have grown fourfold.
         growth = [(len(run.objective).bit_length() // 2, run.ending) for run in runs]
         paths = (scene.solvers, runs[0].weights[0].tobytes(), growth, complete and results.best_weights.tobytes())

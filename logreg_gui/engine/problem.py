@@ -59,7 +59,7 @@ class Problem:
 
     @cached_property
     def blocks(self) -> list[slice]:
-        return row_blocks(self.rows, min(len(self.design) + 4 * len(self.targets), 32), cells=131_072)
+        return row_blocks(self.rows, min(len(self.targets), 4), cells=8192)
 
     def predictor(self, weights: Vector) -> Matrix:
         return weights.reshape(self.shape) @ self.design
@@ -123,11 +123,15 @@ class Problem:
         """1/L for the smooth part of the objective, per row."""
         return 1 / (self.lipschitz + float(self.penalty.l2.max()) / self.rows)
 
-    @cached_property
+    @property
     def standardised(self) -> "Problem":
         """The same problem in standardised coordinates, with the penalty rescaled to match."""
+        return self._rescaled or self  # caching `self` would make a cycle, and keep a large design alive
+
+    @cached_property
+    def _rescaled(self) -> "Problem | None":
         if self.scaling is None:
-            return self
+            return None
         spread = np.tile(self.scaling.spread, self.shape[0])
         penalty = Penalty(self.penalty.l1 / spread, self.penalty.l2 / spread**2)
         return replace(self, design=self.scaling.apply(self.design), penalty=penalty, scaling=None)

@@ -16,6 +16,7 @@ WORK, REST = 1e-3, 5e-5  # seconds; a thread that never rests starves Python's p
 SHOW_PARTIAL_AFTER = 0.012
 GIVE_WAY_AFTER = 0.1  # cancelling at every mouse move would draw nothing
 GIVE_UP_AFTER = 0.4
+MANY_ROWS = 5_000  # from here on, a drag is followed by the boundary alone
 
 
 class CancelledError(Exception):
@@ -109,6 +110,7 @@ class Worker:
         began = since = time.perf_counter()
         partial: Results | None = None
         shown = False
+        patience = GIVE_WAY_AFTER if len(request.scene.data.table) < MANY_ROWS else 0.0
 
         def at_checkpoint() -> None:
             nonlocal partial, shown
@@ -117,7 +119,7 @@ class Worker:
             if partial is not None and now - since > SHOW_PARTIAL_AFTER:
                 self._publish(partial)
                 partial, shown = None, True
-            newer, overdue = self._waiting, now - began > (GIVE_WAY_AFTER if shown else GIVE_UP_AFTER)
+            newer, overdue = self._waiting, now - began > (patience if shown else GIVE_UP_AFTER)
             if self._stopping or (newer is not None and overdue and _supersedes(newer, request)):
                 raise CancelledError
 

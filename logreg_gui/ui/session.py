@@ -14,7 +14,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from logreg_gui.analysis.results import Request, Results
 from logreg_gui.limits import InputError
 from logreg_gui.runtime.timeline import Span, Timeline
-from logreg_gui.runtime.worker import Pacer, Worker
+from logreg_gui.runtime.worker import MANY_ROWS, Pacer, Worker
 from logreg_gui.scene.edits import reconciled
 from logreg_gui.scene.history import History
 from logreg_gui.scene.scene import Scene, changed
@@ -23,6 +23,7 @@ from logreg_gui.ui.theme import Theme
 
 FRAME = 0.0155  # seconds, at least, from one frame to the next
 AWAIT_RESULTS = 0.016  # an edit waits this long for its results, so that both are painted as one
+AWAIT_AMONG_MANY = 0.06  # one moved dot among thousands is not worth a frame of its own
 DIM_AFTER = 0.25
 
 
@@ -191,7 +192,7 @@ class Session(QObject):
             self._answered_at = perf_counter()
         self._request = request
         self._worker.submit(request)
-        self.redraw(AWAIT_RESULTS)
+        self.redraw(AWAIT_RESULTS if len(scene.data.table) < MANY_ROWS else AWAIT_AMONG_MANY)
 
     def _receive(self) -> None:
         self.results = self._worker.take() or self.results

@@ -1,8 +1,11 @@
 """From launch to the first fitted picture, against a bare pyqtgraph window."""
 
+import compileall
 import subprocess
 import sys
+from pathlib import Path
 
+import logreg_gui
 from tests.benchmarks.measure import in_turn, row
 
 OURS = """
@@ -47,6 +50,7 @@ app.exec()
 
 
 def run():
+    compileall.compile_dir(Path(logreg_gui.__file__).parent, quiet=1)  # as installing does, and did for the peer
     launches = (
         lambda code=code: subprocess.run([sys.executable, "-c", code], check=True, timeout=60) for code in (OURS, BARE)
     )

@@ -93,10 +93,11 @@ class BoundaryCard(Card):
     def _show(self, moment: Moment) -> None:
         for name, button in self._tools.items():
             button.setChecked(name == moment.hand.tool)
-        judging = self.session.awaits("optimum")
-        if not judging and (moment.results, moment.concealed) != self._judged:
-            self._judged = moment.results, moment.concealed
-            self._verdict = Verdict("") if moment.concealed or not moment.results else verdict(moment.results)
+        late = self.session.behind()
+        if not self.session.awaits("optimum") and (moment.results, moment.concealed, late) != self._judged:
+            self._judged = moment.results, moment.concealed, late
+            silent = Verdict("Computing…" * late)
+            self._verdict = silent if moment.concealed or late or not moment.results else verdict(moment.results)
             self.sentence.say(self._verdict.text)
             if remedy := self._verdict.remedy:
                 self.remedy.setText(literal(remedy.label))
