@@ -187,7 +187,7 @@ class Markers:
             fragments.resize(len(pixels))
             fragments.ndarray()[:] = 0, 0, 0, 0, stamp.width(), stamp.height(), shrink, shrink, 0, 1
             fragments.ndarray()[:, :2] = pixels
-            painter.drawPixmapFragments(*fragments.drawargs(), stamp)
+            painter.drawPixmapFragments(*fragments.drawargs(), stamp)  # type: ignore[call-arg]
         painter.setOpacity(opacity)
 
 
