@@ -15,3 +15,6 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print("logreg-gui:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
+    except MemoryError:
+        print("logreg-gui: Memory ran out. Use fewer rows, inputs or terms.", file=sys.stderr)
+        return 2

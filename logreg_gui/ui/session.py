@@ -29,7 +29,7 @@ DIM_AFTER = 0.25
 
 class Session(QObject):
     frame = Signal(object)  # the Moment to show
-    scene_changed = Signal(object)  # sent before the first frame that shows a new Scene
+    scene_changed = Signal(object)  # during a gesture, once a frame
     theme_changed = Signal(object)
     refused = Signal(str)
     failed = Signal(object)  # an unexpected exception on the worker's thread
@@ -121,8 +121,7 @@ class Session(QObject):
 
     def end_gesture(self) -> None:
         self._gesture = None
-        if self._request.gesture:
-            self._ask()
+        self._ask()
 
     def hold(self, **changes: Any) -> None:
         self.hand = replace(self.hand, **changes)
@@ -178,6 +177,8 @@ class Session(QObject):
             self.timeline.seek(None)
         if self.hand.label >= len(scene.data.classes):
             self.hand = replace(self.hand, label=0)
+        if self._gesture is None or (scene.solvers, scene.data.inputs) != (old.scene.solvers, old.scene.data.inputs):
+            self._announce()  # at once, so that no control can be used on a Scene that it was not built for
         position = self.timeline.position if scene.look.tab == "step" else None
         if position is not None and scene.view.clock == "iteration":
             position = int(position)
@@ -193,6 +194,11 @@ class Session(QObject):
         self._request = request
         self._worker.submit(request)
         self.redraw(AWAIT_RESULTS if len(scene.data.table) < MANY_ROWS else AWAIT_AMONG_MANY)
+
+    def _announce(self) -> None:
+        if self.scene is not self._announced:
+            self._announced = self.scene
+            self.scene_changed.emit(self.scene)
 
     def _receive(self) -> None:
         self.results = self._worker.take() or self.results
@@ -213,9 +219,7 @@ class Session(QObject):
                 self.timeline.advance(min(now - self._ticked_at, 0.1), self.span)
                 self._ask()
             self._ticked_at = now
-            if self.scene is not self._announced:
-                self._announced = self.scene
-                self.scene_changed.emit(self.scene)
+            self._announce()
             self.frame.emit(self.moment)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # paint while the worker still waits
             _collect_garbage()

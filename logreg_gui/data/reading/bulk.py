@@ -16,11 +16,10 @@ import numpy as np
 from duckdb import DuckDBPyConnection as Database
 
 from logreg_gui.data.reading.cells import NUMBER, Cells, Collector, Positions
-from logreg_gui.data.reading.columns import COMMA, POINT, kind_of_column, proven_reading
+from logreg_gui.data.reading.columns import COMMA, POINT, holds_measurements, proven_reading
 from logreg_gui.data.reading.grid import Grid
 from logreg_gui.data.reading.progress import BATCH, Progress, part, steps
 from logreg_gui.data.table import Values
-from logreg_gui.limits import MAX_CLASSES
 
 BLOCK = 250_000  # characters
 FEW = 50  # distinct texts
@@ -92,9 +91,8 @@ def _copy(text: TextIO, copy: Path, grid: Grid, size: int, progress: Progress) -
 
 def _cast(cell: str, head: Cells) -> str | None:
     """Return the SQL for a cell's number, by what the first rows prove about its column."""
-    distinct = len(np.unique(head.readings[POINT, head.used(NUMBER)], equal_nan=False))
-    if kind_of_column(head) != NUMBER or distinct <= MAX_CLASSES:
-        return None  # possible labels, whose spelling matters
+    if not holds_measurements(head):
+        return None
     reading = proven_reading(head, NUMBER)
     if reading == POINT:
         return f"TRY_CAST({cell} AS DOUBLE)"

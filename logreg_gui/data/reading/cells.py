@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -122,7 +123,12 @@ class Collector:
         known = self._codes_by_text
         return np.array([known.setdefault(text, len(known)) for text in texts], dtype=np.intp)
 
-    def add(self, cells: Row) -> None:
+    def add(self, cells: Row, plain: bool = False) -> None:
+        """In a column whose first rows prove it plain, a batch of nothing but numbers needs no interpreting."""
+        with suppress(ValueError):
+            if plain and np.isfinite(numbers := np.array(cells, dtype=float)).all():
+                self._numbers.append(numbers)
+                return
         texts = [cell for cell in cells if isinstance(cell, str)]
         if len(texts) == len(cells):
             numbers = np.full(len(cells), nan)
@@ -143,6 +149,7 @@ class Collector:
             texts += [tidy(text) for text in islice(raw, BATCH)]
             meanings[start : start + BATCH] = list(map(interpret, texts[start:]))
         numbers, codes = np.concatenate(self._numbers), np.concatenate(self._codes)
+        self._numbers, self._codes = [numbers], [codes]  # the pieces can go
         kinds = meanings[:, 0].astype(np.int8)
         return Cells(numbers, np.flatnonzero(np.isnan(numbers)), codes, texts, kinds, meanings[:, 1:].T)
 

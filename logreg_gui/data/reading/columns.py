@@ -49,6 +49,12 @@ def kind_of_column(cells: Cells) -> int:
     return WORD if is_scale or words > numbers + dates else kind  # a scale is 0, 1, 2, 3+
 
 
+def holds_measurements(cells: Cells) -> bool:
+    """Tell numbers from possible labels, whose spelling matters."""
+    distinct = len(np.unique(cells.readings[POINT, cells.used(NUMBER)], equal_nan=False))
+    return kind_of_column(cells) == NUMBER and distinct > MAX_CLASSES
+
+
 def proven_reading(cells: Cells, kind: int) -> int | None:
     """Return the reading that more cells need: 1,5 needs a decimal comma, and 31/01/2024 the day first."""
     used = cells.used(kind)

@@ -8,13 +8,21 @@ import numpy as np
 from logreg_gui.data.reading.asides import FOOT_ROWS, find_asides
 from logreg_gui.data.reading.categories import as_categories
 from logreg_gui.data.reading.cells import BLANK, DATE, NUMBER, WORD, Cells, Collector, Mask, Row, tidy
-from logreg_gui.data.reading.columns import as_serial_dates, as_values, kind_of_column, proven_reading
+from logreg_gui.data.reading.columns import (
+    POINT,
+    as_serial_dates,
+    as_values,
+    holds_measurements,
+    kind_of_column,
+    proven_reading,
+)
 from logreg_gui.data.reading.header import Header, find_header, left_out
 from logreg_gui.data.reading.progress import BATCH, Progress, part, steps
 from logreg_gui.data.table import Table
 from logreg_gui.limits import MAX_ROWS, InputError
 
 HEAD_ROWS = 400
+LEAST_ROWS = 50  # in a batch, however wide the table
 MAX_NOTED_ROWS = 20
 
 
@@ -32,8 +40,12 @@ class Grid:
     def add(self, rows: Iterable[Row], tick: Progress) -> None:
         """Add rows, and call `tick` now and then with their number so far."""
         rows = iter(rows)
-        while batch := list(islice(rows, max(1, BATCH // len(self.collectors)))):
-            self._add_batch(batch)
+        plain: list[bool] = []
+        while batch := list(islice(rows, max(LEAST_ROWS, BATCH // len(self.collectors)))):
+            plain = plain or [
+                _is_plain(collector.to_cells(lambda _: tick(self.length))) for collector in self.collectors
+            ]
+            self._add_batch(batch, plain)
             self.check_length(0)
             tick(self.length)
 
@@ -41,26 +53,28 @@ class Grid:
         """Refuse early, with some room for rows that turn out not to be data."""
         _check_rows(self.length + more - 10 * FOOT_ROWS)
 
-    def _add_batch(self, rows: Sequence[Row]) -> None:
+    def _add_batch(self, rows: Sequence[Row], plain: Sequence[bool] = ()) -> None:
         width = len(self.collectors)
         if any(len(row) > width for row in rows):
             self._overlong += [n for n, row in enumerate(rows, self.length) if any(map(tidy, row[width:]))]
         columns = zip_longest(*rows, fillvalue="")
-        for collector in self.collectors:
-            collector.add(next(columns, ("",) * len(rows)))
+        for collector, is_plain in zip_longest(self.collectors, plain):
+            collector.add(next(columns, ("",) * len(rows)), is_plain)
         self.length += len(rows)
 
     def to_table(self, progress: Progress) -> Table:
         columns = [collector.to_cells(step) for collector, step in steps(self.collectors, part(progress, 0, 0.6))]
+        self.collectors.clear()
         keep, notes = self._data_rows(columns)
         if not keep.all():
-            columns = [cells.take(keep) for cells in columns]
+            columns = [columns.pop(0).take(keep) for _ in range(len(columns))]
         row_numbers = np.flatnonzero(keep) + (self.header.first_data_row + 1)
         kinds = [kind_of_column(cells) for cells in columns]
         readings = {kind: _shared_reading(columns, kinds, kind) for kind in (NUMBER, DATE)}
-        described = list(zip(self.header.titles, self.header.names, columns, kinds))
+        described = list(zip(self.header.titles, self.header.names, kinds))
         typed = []
-        for (title, name, cells, kind), step in steps(described, part(progress, 0.6, 1)):
+        for (title, name, kind), step in steps(described, part(progress, 0.6, 1)):
+            cells = columns.pop(0)  # so that a large table never stands in memory twice
             if kind == WORD:
                 typed.append(as_categories(name, cells, step))
             elif title or cells.count(BLANK) < len(row_numbers):
@@ -88,6 +102,10 @@ class Grid:
             raise InputError("There are no rows of data under the header.")
         _check_rows(int(np.count_nonzero(keep)))
         return keep, [*self.header.notes, *_aside_notes(asides, columns, first_number)]
+
+
+def _is_plain(head: Cells) -> bool:
+    return holds_measurements(head) and proven_reading(head, NUMBER) == POINT
 
 
 def _shared_reading(columns: Sequence[Cells], kinds: Sequence[int], kind: int) -> int | None:

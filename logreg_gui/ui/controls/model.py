@@ -89,6 +89,11 @@ def _class_options(scene: Scene) -> dict[str, str]:
     return {name: name for name in scene.data.classes}
 
 
+def holdout_field(session: Session) -> Field:
+    tip = "The share of points kept back for testing, drawn hollow."
+    return Number(session, "Hold out", tip, "model.holdout", Range(0, 0.5))
+
+
 def _model_fields(session: Session) -> list[Any]:
     def many(scene: Scene) -> bool:
         return not two_classes(scene)
@@ -155,13 +160,7 @@ def _model_fields(session: Session) -> list[Any]:
             "Weights rare classes up. Probabilities then assume equal classes.",
             "model.balanced",
         ),
-        Number(
-            session,
-            "Hold out",
-            "The share of points kept back for testing, drawn hollow.",
-            "model.holdout",
-            Range(0, 0.5),
-        ),
+        holdout_field(session),
     ]
 
 

@@ -13,7 +13,8 @@ from logreg_gui.engine.setting import resolved
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.export import report
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.controls.fields import Choice, Number, Range, Switch
+from logreg_gui.ui.controls.fields import Choice, Switch
+from logreg_gui.ui.controls.model import holdout_field
 from logreg_gui.ui.formula import Formula
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.panels.plot_card import LivePlot
@@ -229,13 +230,7 @@ class QualityPage(Page):
         self.plot = LivePlot(session, "roc", "Quality", "quality", self.caption)
         self.fields = [
             Choice(session, "Show", "Ways to judge the fit.", "look.quality", dict(self.VIEWS), named=False),
-            Number(
-                session,
-                "Hold out",
-                "The share of points kept back for testing, drawn hollow.",
-                "model.holdout",
-                Range(0, 0.5),
-            ),
+            holdout_field(session),
         ]
         parts = self.scores, self.confusion, self.plot
         self.lay_out(*parts, self.caption, box(*self.fields, spacing=8), grow=parts)
