@@ -43,7 +43,7 @@ def open_window(qapp, tmp_path, monkeypatch):
 
     yield open_one
     for user in users:
-        user.window.close()
+        user.window.quit_anyway()
         user.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     for thread in threading.enumerate():

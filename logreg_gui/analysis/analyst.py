@@ -89,6 +89,8 @@ class Analyst:
                 seconds = LATER_SLICE
                 continue
             optimum = cache.get("optimum", fit, partial(self._optimum, fit))
+            if optimum.certain and any(run.disproves(optimum) for run in results.runs):
+                optimum = replace(optimum, certain=False)
             settled, wanted = scene.start.held or all(run.ending for run in results.runs), {"optimum"}
             if results.run.ending or settled:
                 results = replace(results, accuracy=accuracy(fit, results.run.weights[-1], scene.view.threshold))

@@ -62,7 +62,7 @@ def details(latest: Callable[[], Results], base: Fit, cache: Cache) -> Iterator[
     if tab == "step" and run.iterations:
         yield _step(results, fit, run.weights[0], cache)
     if tab == "quality":
-        rivals = latest().naive_bayes, latest().svm
+        rivals = latest().naive_bayes if view.naive_bayes != "off" else None, latest().svm if view.svm else None
         yield "quality", (model, view.threshold, rivals), once(assess, fit, weights, view, *rivals)
     if tab == "path":
         yield "path", (base, scene.model.l1_share), partial(trace_path, base, scene.model)

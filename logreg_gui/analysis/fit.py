@@ -6,7 +6,6 @@ from functools import cached_property
 import numpy as np
 
 from logreg_gui.analysis.dataset import Cases, Dataset
-from logreg_gui.data.guessing import guess_positive
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.checkpoint import compute_clock
 from logreg_gui.engine.design import Features, learn_features
@@ -105,8 +104,7 @@ class Fit:
 
 def choose_likelihood(names: tuple[str, ...], model: Model) -> Likelihood:
     everyone = tuple(range(len(names)))
-    if len(names) == 2 and not model.multiclass_for_two:
-        positive = model.positive if model.positive in names else guess_positive(names)
+    if (positive := model.positive_among(names)) is not None:
         return Bernoulli(2, (names.index(positive),), LINKS[model.link])
     if model.multiclass == "ovr":
         return Bernoulli(len(names), everyone)

@@ -12,6 +12,7 @@ from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.statistics import chi_square_tail, covariance_root, likelihood_ratio, null_nll, parameter_count
 
 Z_95 = 1.959963984540054
+UNCERTAIN = "These terms are so nearly collinear that rounding hides the optimum."
 MOST_REFIT_WORK = 2e11  # multiplications for all the likelihood-ratio tests
 
 
@@ -55,7 +56,7 @@ def infer(fit: Fit, optimum: Optimum, weights: Vector, ratio_tests: bool = True)
     """Yield the table, and then again with its likelihood-ratio tests, which take a refit for each term."""
     problem = fit.problem
     weighted = problem.row_weights is not None
-    finite = optimum.separation is None
+    finite = optimum.separation is None and optimum.certain
     odds = finite and fit.features.linear and isinstance(fit.link, Logit) and not optimum.rank_deficient
     odds &= not problem.likelihood.shift_invariant
     deviance = 2 * (optimum.nll if finite else problem.at(weights).nll)
@@ -90,6 +91,8 @@ def _notes(fit: Fit, optimum: Optimum) -> tuple[str, ...]:
     notes = []
     if optimum.separation:
         notes.append("No finite estimates exist: these are the last iterate's weights, and have no tests.")
+    elif not optimum.certain:
+        notes.append(f"{UNCERTAIN} These estimates are not to be trusted, and have no tests.")
     elif not problem.penalty.absent:
         notes.append("A penalty biases the estimates, so there are no standard errors or p-values.")
     elif optimum.rank_deficient:

@@ -105,6 +105,6 @@ def iteration_at(run: Run, unit: str, position: float | None) -> int:
 def laplace_obstacle(fit: Fit, optimum: Optimum) -> str | None:
     if fit.problem.penalty.has_l1:
         return "The Laplace approximation needs a smooth prior: L2, or no penalty."
-    if optimum.separation or optimum.rank_deficient:
+    if optimum.separation or optimum.rank_deficient or not optimum.certain:
         return "With no prior and no single optimum, there is no posterior to approximate. Add L2."
     return None

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from logreg_gui.analysis.dataset import NothingToFitError
 from logreg_gui.analysis.fit import Fit, plan
+from logreg_gui.analysis.inference import UNCERTAIN
 from logreg_gui.analysis.results import Results
 from logreg_gui.engine.driver import Ending, Outcome
 from logreg_gui.engine.optimum import Optimum
@@ -88,6 +89,9 @@ def verdict(results: Results) -> Verdict:
         return _converged(results, fit, optimum, f"{solver} converged in {steps}.", figures)
     if outcome is Outcome.DIVERGED:
         return Verdict(f"{solver} diverged after {steps}: its steps overshoot.", _calm_down(scene), trouble=True)
+    if not optimum.certain:
+        remedy = STANDARDIZE if fit.problem.scaling else ADD_L2 if fit.problem.penalty.absent else None
+        return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy, trouble=True)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
     unscaled = fit.problem.scaling is not None
     if outcome is Outcome.MAX_ITER:

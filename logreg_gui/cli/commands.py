@@ -18,6 +18,7 @@ from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
 from logreg_gui.scene.scene import Look, Scene, View
+from logreg_gui.scene.sources import opening_scene
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
@@ -91,8 +92,14 @@ def render(args: argparse.Namespace) -> int:
 
 
 def window(args: argparse.Namespace) -> int:
-    content, guesses = open_content(args)
+    try:
+        (content, guesses), path = open_content(args), args.file
+        remark = " ".join(guess.rpartition(" Choose")[0] for guess in guesses)
+    except InputError as error:
+        if sys.stderr is not None:
+            raise
+        content, path, remark = opening_scene(), None, str(error)  # started without a console to say it in
     require_qt(with_display=True)
     from logreg_gui.ui.launch import open_window
 
-    open_window(content, args.file, " ".join(guess.rpartition(" Choose")[0] for guess in guesses))
+    open_window(content, path, remark)

@@ -7,7 +7,6 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.data.reading import read_table
 from logreg_gui.data.table import find
 from logreg_gui.engine.driver import STOPPING_RULES
@@ -108,7 +107,13 @@ def open_content(args: argparse.Namespace) -> tuple[Scene | Lesson, list[str]]:
     if args.target or args.columns:
         old = content.data
         content = sources.with_columns(
-            content, sources.table_data(old.table, old.title, args.target or old.target, args.columns)
+            content,
+            sources.table_data(
+                old.table.with_column(old.table[old.target].as_numbers()),
+                old.title,
+                args.target or old.target,
+                args.columns,
+            ),
         )
     return reconciled(content, with_options(content, args)), []
 
@@ -119,9 +124,8 @@ def _guesses(scene: Scene, args: argparse.Namespace) -> list[str]:
         said.append(f"Guessed the target: {data.target}. Choose another with --target.")
     if not args.columns:
         said.append(f"Guessed the inputs: {', '.join(data.inputs)}. Choose others with --columns.")
-    if not args.positive and len(data.classes) == 2 and not args.multiclass:
-        positive = data.classes[choose_likelihood(data.classes, scene.model).outputs[0]]
-        said.append(f"Guessed the positive class: {positive}. Choose the other with --positive.")
+    if not args.positive and scene.positive is not None:
+        said.append(f"Guessed the positive class: {scene.positive}. Choose the other with --positive.")
     return said
 
 
@@ -155,7 +159,7 @@ def with_options(scene: Scene, args: argparse.Namespace) -> Scene:
 
 def _refuse_idle_options(scene: Scene, args: argparse.Namespace) -> None:
     """An option that would be ignored means that the user expects another model than they would get."""
-    model, many = scene.model, len(scene.data.classes) > 2 or scene.model.multiclass_for_two
+    model, many = scene.model, scene.positive is None and len(scene.active_classes) > 1
     used = [setting.name for setting in FEATURE_MAPS[model.features].settings]
     refusals = {
         "--lambda needs --penalty l2, l1 or elasticnet.": args.strength and model.penalty == "none",

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from importlib.resources import as_file, files
 
 from logreg_gui.data.reading import read_table
-from logreg_gui.data.table import Table
+from logreg_gui.data.table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,11 @@ class Preset:
             table = read_table(path)
         target = table[self.target].as_categories()
         if self.without and target.levels:
-            return table.take(target.values != target.levels.index(self.without))
+            code = target.levels.index(self.without)
+            rest = Column(
+                target.name, target.values - (target.values > code), target.levels[:code] + target.levels[code + 1 :]
+            )
+            return table.with_column(rest).take(target.values != code)
         return table
 
 

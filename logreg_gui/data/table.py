@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg_gui.limits import InputError
+from logreg_gui.limits import MAX_MAGNITUDE, InputError
 
 Values = NDArray[np.float64]
 Rows = NDArray[np.intp] | NDArray[np.bool_]
@@ -66,6 +66,23 @@ class Column:
         if not len(known):
             return 0.0
         return float(known.mean() if self.levels is None else np.bincount(known.astype(np.intp)).argmax())
+
+    @cached_property
+    def occurring(self) -> tuple[str, ...]:
+        """The levels that some row has."""
+        codes = np.flatnonzero(np.bincount(self.values[~np.isnan(self.values)].astype(np.intp))) if self.levels else ()
+        return tuple(self.text(float(code)) for code in codes)
+
+    def as_numbers(self) -> "Column":
+        """Undo `as_categories`, if every level spells a number."""
+        try:
+            numbers = np.array(self.levels or [""], dtype=float)
+        except ValueError:
+            return self
+        if not (np.abs(numbers) <= MAX_MAGNITUDE).all():
+            return self
+        values = np.append(numbers, np.nan)[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
+        return Column(self.name, values, spellings=dict(zip(numbers.tolist(), self.levels or ())), fault=self.fault)
 
     def as_categories(self) -> "Column":
         if self.levels is not None:

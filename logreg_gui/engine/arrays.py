@@ -29,15 +29,13 @@ def row_blocks(rows: int, cells_per_row: int, cells: int = 65_536) -> list[slice
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 
-def solve(matrix: Matrix, vector: Vector) -> Vector:
-    """Solve a positive semidefinite system; where it is singular, take the shortest solution."""
+def solve_definite(matrix: Matrix, vector: Vector) -> Vector | None:
+    """Solve a symmetric system, unless it is too close to singular for the answer to be trusted."""
     try:
         pivots = np.linalg.cholesky(matrix).diagonal()
-        if (pivots * pivots > 1e-13 * matrix.diagonal()).all():
-            return np.linalg.solve(matrix, vector)
     except np.linalg.LinAlgError:
-        pass
-    return pseudo_power(matrix, -1.0, cutoff=1e-15) @ vector
+        return None
+    return np.linalg.solve(matrix, vector) if (pivots * pivots / matrix.diagonal()).min() > 1e-11 else None
 
 
 def pseudo_power(matrix: Matrix, power: float, cutoff: float) -> Matrix:

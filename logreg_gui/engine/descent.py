@@ -23,8 +23,11 @@ SAMPLE = 16  # every 16th row
 MANY_WEIGHTS = 60
 
 
-def descend(problem: Problem, start: Vector | None = None, precision: float = PRECISION) -> tuple[Point, Vector]:
-    """Return the optimum, and the step that would come next. Without a penalty, the point has its Hessian."""
+def descend(problem: Problem, start: Vector | None = None, precision: float = PRECISION) -> tuple[Point, Vector | None]:
+    """Return the lowest point, and the step that would come next: None if rounding barred the way to the bottom.
+
+    Without a penalty, the point has its Hessian.
+    """
     arrived, here = False, None
     if start is None and problem.rows >= SAMPLE * max(20 * problem.size, 500):
         here, arrived = _from_a_sample(problem, precision)
@@ -41,12 +44,12 @@ def _model_step(problem: Problem, here: Point, hessian: Matrix | None) -> tuple[
     return target, promised_fall(problem, here, target)
 
 
-def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point, Vector]:
+def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point, Vector | None]:
     here = problem.at(start, hessian=True)
     for _ in range(200):
         target, fall = _model_step(problem, here, here.hessian)
         step = target - here.weights
-        if fall <= precision * max(here.objective, problem.penalty.absent):
+        if abs(fall) <= precision * max(here.objective, problem.penalty.absent):
             return replace(here, weights=target), step
         # Far from the optimum the curvature is still falling, so Newton's step is too short.
         length = 1.7 if fall > 0.1 * here.objective and not problem.penalty.has_l1 else 1.0
@@ -56,7 +59,7 @@ def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point
         here = there
         if problem.penalty.absent and here.nll < 0.1:  # then no row can be on the wrong side
             break
-    return here, step
+    return here, step if abs(fall) < 1e-8 * here.objective else None
 
 
 def _from_a_sample(problem: Problem, precision: float) -> tuple[Point, bool]:

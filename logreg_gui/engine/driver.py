@@ -67,10 +67,13 @@ class Run:
     def iterations(self) -> int:
         return len(self.objective) - 1
 
+    def disproves(self, optimum: Optimum) -> bool:
+        return not optimum.separation and self.objective[-1] < (1 - CONVERGED_WITHIN) * optimum.objective
+
     def outcome(self, optimum: Optimum) -> Outcome:
         if optimum.separation:
             return Outcome.SEPARATED
-        if self.objective[-1] - optimum.objective <= CONVERGED_WITHIN * optimum.objective:
+        if optimum.certain and abs(self.objective[-1] - optimum.objective) <= CONVERGED_WITHIN * optimum.objective:
             return Outcome.CONVERGED
         if self.ending is Ending.BLEW_UP or (self.objective[-1] > 2 * self.objective[0] and self.iterations > 1):
             return Outcome.DIVERGED

@@ -54,6 +54,10 @@ class Likelihood(ABC):
     def moderated(self, mean: Array, variance: Array) -> Array:
         """Return the predictor whose probability is about the average over a normal one."""
 
+    def own_curvature(self, curvature: Matrix) -> Matrix:
+        """Return outputs × rows: each output's coupling with itself."""
+        return np.array([self.coupling(curvature, k, k) for k in range(len(self.outputs))])
+
     def contrasts(self, z: Array) -> Array:
         """Return the part of the predictor that probabilities depend on."""
         return z

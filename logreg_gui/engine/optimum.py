@@ -9,7 +9,8 @@ from logreg_gui.engine.descent import PRECISION, descend
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Meter, Point, Problem
 from logreg_gui.engine.rank import Span, span
-from logreg_gui.engine.separation import Separation, margins, separation
+from logreg_gui.engine.separation import Finding, Separation, margins, separation
+from logreg_gui.engine.solvers.quadratic import inverse_root
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,6 +22,7 @@ class Optimum:
     objective: float
     separation: Separation | None = None
     span: Span | None = None  # without a penalty
+    certain: bool = True  # false where the terms are too ill-conditioned for floating point to tell
 
     @property
     def rank_deficient(self) -> bool:
@@ -34,27 +36,38 @@ def find_optimum(problem: Problem, guess: Vector | None = None, precision: float
     parts = standard.parts
     guesses = [None] * len(parts) if guess is None else np.split(problem.to_standard(guess), len(parts))
     found = [
-        _unpenalised(part, terms) if terms else (descend(part, first, precision)[0], None)
+        _unpenalised(part, terms) if terms else _penalised(part, first, precision)
         for part, first in zip(parts, guesses)
     ]
     weights = problem.from_standard(np.concatenate([point.weights for point, _ in found]))
     if terms and len(terms.null) and problem.scaling:  # of the many optima, take the shortest in these coordinates
         null = np.linalg.qr(problem.scaling.weights_to_raw(terms.null).T)[0]
         weights = weights - (weights.reshape(problem.shape) @ null @ null.T).ravel()
+    nll, objective = sum(point.nll for point, _ in found), sum(point.objective for point, _ in found)
     kinds = {kind for _, kind in found}
-    verdict = kinds.pop() if len(kinds) == 1 else "quasi"
-    return Optimum(weights, sum(p.nll for p, _ in found), sum(p.objective for p, _ in found), verdict, terms)
+    if kinds & {"complete", "quasi"}:
+        return Optimum(weights, nll, objective, "complete" if kinds == {"complete"} else "quasi", terms)
+    # Converting the weights can round away what the better coordinates found.
+    converted = problem.scaling is not None or (terms is not None and terms.condition > 1e6)
+    survived = not converted or abs(problem.at(weights).objective - objective) <= 1e-6 * objective
+    return Optimum(weights, nll, objective, None, terms, certain=survived and "unknown" not in kinds)
 
 
-def _unpenalised(problem: Problem, terms: Span) -> tuple[Point, Separation | None]:
+def _penalised(problem: Problem, guess: Vector | None, precision: float) -> tuple[Point, Finding]:
+    point, step = descend(problem, guess, precision)
+    return point, "unknown" if step is None else None
+
+
+def _unpenalised(problem: Problem, terms: Span) -> tuple[Point, Finding]:
     white, back = whitened(problem, terms)
     if white.size == 0:
         return problem.at(np.zeros(problem.size)), None
     point, step = descend(white)
+    kind: Finding = None
     if margins(white, point.weights).min() > 1e-6 * np.abs(point.weights).max():
-        kind: Separation | None = "complete"
-    else:
-        kind = None if _is_minimum(white, point, step) else separation(white, point.weights)
+        kind = "complete"
+    elif step is None or not _is_minimum(white, point, step):
+        kind = separation(white, point.weights) or ("unknown" if step is None else None)
     return replace(point, weights=(point.weights.reshape(white.shape) @ back).ravel()), kind
 
 
@@ -69,5 +82,11 @@ def whitened(problem: Problem, terms: Span) -> tuple[Problem, Matrix]:
 def _is_minimum(problem: Problem, point: Point, step: Vector) -> bool:
     """On separated data Newton's steps never shrink, until the Hessian is lost in rounding. Rule both out."""
     assert point.hessian is not None
-    curvatures = np.linalg.eigvalsh(point.hessian)[problem.likelihood.shift_invariant * problem.shape[1] :]
-    return bool(curvatures[0] > 1e-9 * problem.rows and np.abs(problem.predictor(step)).max() < 1e-3)
+    flat = problem.likelihood.shift_invariant * problem.shape[1]
+    moves = np.abs(problem.predictor(step)).max(axis=0)
+    if np.linalg.eigvalsh(point.hessian)[flat] > 1e-9 * problem.rows and moves.max() < 1e-3:
+        return True
+    # A far outlier on its own side flattens the Hessian too. It has no pull, so the other rows decide.
+    pulling = margins(problem, point.weights).min(axis=0) < 700
+    full_rank = len(inverse_root(problem, point.weights, point.hessian)) >= problem.size - flat
+    return bool(full_rank and moves[pulling].max(initial=0) < 1e-3)

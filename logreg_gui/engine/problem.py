@@ -81,8 +81,8 @@ class Problem:
             if second is not None:
                 second += self.likelihood.hessian(design, curvature, counts)
         self.meter.passes += 1
-        self.meter.last = Point(weights, nll, nll + float(self.penalty.value(weights)), gradient, second)
-        return self.meter.last
+        point = self.meter.last = Point(weights, nll, nll + float(self.penalty.value(weights)), gradient, second)
+        return point
 
     def hessian(self, weights: Vector) -> Matrix:
         second = self.at(weights, hessian=True).hessian

@@ -9,6 +9,7 @@ from logreg_gui.engine.descent import descend
 from logreg_gui.engine.optimum import Optimum, whitened
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Problem
+from logreg_gui.engine.rank import span
 
 
 def covariance_root(problem: Problem, optimum: Optimum) -> Matrix:
@@ -20,6 +21,10 @@ def covariance_root(problem: Problem, optimum: Optimum) -> Matrix:
     white, back = whitened(problem.standardised, optimum.span)
     likelihood, z = problem.likelihood, problem.predictor(optimum.weights)
     curvature = likelihood.expected_curvature(z, problem.targets)
+    # Whiten by the rows that carry information: a far outlier carries none, yet sets the terms' scale.
+    again = span(white.design * np.sqrt(likelihood.own_curvature(curvature).max(axis=0))).whitening
+    if len(again) == white.shape[1]:
+        white, back = replace(white, design=again @ white.design), again @ back
     information, meat = np.zeros((2, white.size, white.size))
     for block in white.blocks:
         counts = None if white.row_weights is None else white.row_weights[block]

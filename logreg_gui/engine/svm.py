@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Mask, Vector, solve
+from logreg_gui.engine.arrays import Mask, Vector, pseudo_power, solve_definite
 from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.problem import Problem
 
@@ -37,7 +37,9 @@ def fit_svm(problem: Problem, strength: float) -> Svm:
         give = 1 / (surplus / alpha + hinge / room)
         shortfall = 1 - signs * (weights @ design) + aim / alpha - aim / room
         pull = design @ (signs * (alpha + give * shortfall)) - ridge * weights
-        move = solve(design * give @ design.T + np.diag(ridge), pull)
+        system = design * give @ design.T + np.diag(ridge)
+        if (move := solve_definite(system, pull)) is None:
+            move = pseudo_power(system, -1.0, cutoff=1e-15) @ pull
         change = give * (shortfall - signs * (move @ design))
         changes = np.stack(
             [change, -change, (aim - surplus * change) / alpha - surplus, (aim + hinge * change) / room - hinge]

@@ -23,8 +23,8 @@ GLM_LINKS = {"logit": "Logit", "probit": "Probit", "cloglog": "CLogLog"}
 def write_script(path: Path, results: Results) -> None:
     fit, optimum, model = results.fit, results.optimum, results.scene.model
     assert fit is not None and optimum is not None
-    if optimum.separation:
-        raise InputError("These data are separated, so there is no fit to reproduce. Add a penalty first.")
+    if optimum.separation or not optimum.certain:
+        raise InputError("This model has no optimum that can be found, so there is no fit to reproduce. Add a penalty.")
     fitting, train = _fitting(fit, model), fit.dataset.train
     rows = np.column_stack([train.values.T, train.labels])
     if rows.size <= MOST_INLINE:
@@ -126,7 +126,8 @@ def _fitting(fit: Fit, model: Model) -> list[str]:
             "weights, probabilities = fit.params.T, fit.predict()[:, position]",
         ]
     solver = "saga" if model.lam and model.l1_share else "newton-cg"
-    settings = f"C={1 / model.lam!r}, l1_ratio={model.l1_share!r}" if model.lam else "C=np.inf"
+    strength = f"dict(alpha={model.lam!r}) if is_new else dict(C={repr(1 / model.lam) if model.lam else 'np.inf'})"
+    settings = f"l1_ratio={model.l1_share if model.lam else 0.0!r}"
     targets = f"[y == k for k in {list(outputs)}]" if fit.binary or fit.one_vs_rest else "[y]"
     parts = "[fit.intercept_, fit.coef_]" if model.intercept else "[fit.coef_]"
     if fit.one_vs_rest:
@@ -138,7 +139,9 @@ def _fitting(fit: Fit, model: Model) -> list[str]:
         predicting = ["probabilities = fits[0].predict_proba(X)" + f"[:, 1]  # of {fit.output_names[0]!r}" * fit.binary]
     return [
         "from sklearn.linear_model import LogisticRegression  # version 1.8 or later",
-        f"settings = dict({settings}, fit_intercept={model.intercept}, solver={solver!r}, tol=1e-10, max_iter=200_000)",
+        "is_new = 'alpha' in LogisticRegression().get_params()  # from version 1.10, alpha = 1/C",
+        f"settings = {strength}",
+        f"settings |= dict({settings}, fit_intercept={model.intercept}, solver={solver!r}, tol=1e-10, max_iter=200_000)",
         f"fits = [LogisticRegression(**settings).fit(X, target, {counts}) for target in {targets}]",
         f"weights = np.vstack([np.column_stack({parts}) for fit in fits])",
         *predicting,

@@ -97,12 +97,14 @@ def add_class(scene: Scene) -> Scene:
     return _with_classes(scene, (*classes, name))
 
 
-def rename_class(scene: Scene, label: int, name: str, positive: str | None = None) -> Scene:
-    """`positive` is the class now modelled: it may have been guessed from its name, and must not change."""
+def rename_class(scene: Scene, label: int, name: str) -> Scene:
     classes, name = scene.data.classes, name.strip()
+    if label >= len(classes):
+        return scene
     if not name or folded(name) in (folded(other) for k, other in enumerate(classes) if k != label):
         raise InputError(f"There is already a class {name!r}." if name else "A class needs a name.")
-    for role, chosen in ("positive", positive or scene.model.positive), ("pivot", scene.model.pivot):
+    # The positive class may have been guessed from its name, and must not change.
+    for role, chosen in ("positive", scene.positive or scene.model.positive), ("pivot", scene.model.pivot):
         scene = changed(scene, f"model.{role}", name if chosen == classes[label] else chosen)
     return _with_classes(scene, changed(classes, str(label), name))
 

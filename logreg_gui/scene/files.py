@@ -126,6 +126,8 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
     path = Path(os.path.realpath(path))
     draft = path.with_name(f".{path.name}.{os.getpid()}.part")
     try:
+        if path.exists() and not os.access(path, os.W_OK):
+            raise PermissionError("the file is read-only")
         with draft.open("wb") as file:
             yield file
             file.flush()

@@ -14,12 +14,14 @@ MAX_BYTES = 200_000_000
 class Entry:
     name: str
     scene: Scene
+    document: object
     moved_view: bool  # otherwise, undoing the edit leaves the view where the user has since put it
 
 
 class History:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
+        self.document = object()  # stands for where the Scene came from; undo brings it back too
         self.past: list[Entry] = []
         self.future: list[Entry] = []
         self._gesture: object = None
@@ -28,11 +30,18 @@ class History:
         """Edits in a row that carry the same gesture are one step."""
         if replace(scene, look=self.scene.look) != self.scene:
             if gesture is None or gesture != self._gesture:
-                self.past.append(Entry(name, self.scene, scene.look != self.scene.look))
+                self.past.append(Entry(name, self.scene, self.document, scene.look != self.scene.look))
                 self._trim()
             self.future.clear()
             self._gesture = gesture
         self.scene = scene
+
+    def latest_scenes(self) -> dict[object, Scene]:
+        """Return the last Scene of each document that undo can reach, the present one first."""
+        latest = {self.document: self.scene}
+        for entry in reversed(self.past):
+            latest.setdefault(entry.document, entry.scene)
+        return latest
 
     def seal(self) -> None:
         """Let no later edit join the last step."""
@@ -48,7 +57,8 @@ class History:
         if source:
             entry = source.pop()
             self.seal()
-            destination.append(Entry(entry.name, self.scene, entry.moved_view))
+            destination.append(Entry(entry.name, self.scene, self.document, entry.moved_view))
+            self.document = entry.document
             self.scene = entry.scene if entry.moved_view else replace(entry.scene, look=self.scene.look)
 
     def _trim(self) -> None:

@@ -8,11 +8,12 @@ from typing import Annotated, Any, Literal, TypeVar
 from msgspec import Meta, Struct
 from msgspec.structs import replace
 
+from logreg_gui.data.guessing import guess_positive
 from logreg_gui.data.table import Table
 from logreg_gui.engine.setting import Value
 from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 
-MAX_SAMPLE = 100_000
+MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MAX_STRENGTH = 1e12
 PENALTIES = {"none": "No penalty", "l2": "L2 (ridge)", "l1": "L1 (lasso)", "elasticnet": "Elastic net"}
 MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
@@ -31,7 +32,7 @@ class Part(Struct, frozen=True, forbid_unknown_fields=True):
 
 class Sample(Part, frozen=True):
     name: str = "blobs"
-    size: Annotated[int, Meta(ge=2, le=MAX_SAMPLE)] = 40
+    size: Annotated[int, Meta(ge=MIN_SAMPLE, le=MAX_SAMPLE)] = 40
     noise: Share = 0.3
 
 
@@ -64,6 +65,11 @@ class Model(Part, frozen=True):
     pivot: str | None = None
     balanced: bool = False
     holdout: Annotated[float, Meta(ge=0, le=0.5)] = 0.0
+
+    def positive_among(self, classes: tuple[str, ...]) -> str | None:
+        if len(classes) != 2 or self.multiclass_for_two:
+            return None
+        return self.positive if self.positive in classes else guess_positive(classes)
 
     @property
     def lam(self) -> float:
@@ -136,6 +142,17 @@ class Scene(Part, frozen=True):
     def axes(self) -> tuple[str, ...]:
         inputs = self.data.inputs
         return tuple(dict.fromkeys(name for name in (*self.view.axes, *inputs) if name in inputs))[:2]
+
+    @property
+    def active_classes(self) -> tuple[str, ...]:
+        """A class without points is not in the model, unless there are too few classes to fit at all."""
+        occurring = self.data.table[self.data.target].occurring
+        return occurring if len(occurring) > 1 else self.data.classes
+
+    @property
+    def positive(self) -> str | None:
+        """The class whose probability is modelled, or None unless the model has two classes."""
+        return self.model.positive_among(self.active_classes)
 
     @property
     def runner(self) -> Runner:

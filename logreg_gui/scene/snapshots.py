@@ -1,5 +1,6 @@
 """Autosaved work. A snapshot is a scene or lesson file in two pieces, so that unchanged tables are written once."""
 
+from contextlib import suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -32,7 +33,8 @@ class Snapshot:
             with files.atomic(self.path) as file:
                 file.write(self._tables_file.name.encode() + b"\n" + head)
         for old in set(self.path.parent.glob(f"{self.path.stem}.*.tables")) - {self._tables_file}:
-            old.unlink()
+            with suppress(OSError):  # Windows refuses while a virus scanner reads it; the next write tries again
+                old.unlink()
 
     def read(self) -> Scene | Lesson:
         try:

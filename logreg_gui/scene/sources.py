@@ -67,8 +67,9 @@ def differing(table: Table, original: Table) -> np.ndarray:
     for now, then in zip(table.columns, original.columns):
         if now.values is not then.values:
             was = then.values[rows]
-            if now.levels and then.levels and len(now.levels) < len(then.levels):  # a class was removed
-                places = [now.levels.index(level) if level in now.levels else -1 for level in then.levels]
+            if now.levels and then.levels and now.levels != then.levels:
+                # A level is found by its name or, if it was renamed, by its place.
+                places = [now.levels.index(level) if level in now.levels else k for k, level in enumerate(then.levels)]
                 was = np.append(places, np.nan)[np.nan_to_num(was, nan=-1).astype(np.intp)]
             other |= (now.values != was) & ~(np.isnan(now.values) & np.isnan(was))
     return other & (original.ids[rows] == table.ids)
@@ -111,13 +112,15 @@ def with_columns(scene: Scene, data: Data) -> Scene:
     original = scene.data.original
     if original is scene.data.table:
         original = data.table
-    elif original is not None:  # columns that have become categories do so in the original too
+    elif original is not None:  # columns that have changed their kind do so in the original too
         columns = (
-            then.as_categories() if now.levels and not then.levels else then
+            then.as_categories() if now.levels else then.as_numbers()
             for now, then in zip(data.table.columns, original.columns)
         )
         original = replace_fields(original, columns=tuple(columns))
-    return with_data(scene, replace(data, credit=scene.data.credit, original=original))
+    sample = scene.data.sample if (data.target, data.inputs) == (scene.data.target, scene.data.inputs) else None
+    new = with_data(scene, replace(data, credit=scene.data.credit, original=original, sample=sample))
+    return changed(new, "model", scene.model) if data.target == scene.data.target else new
 
 
 def reverted(scene: Scene) -> Scene:

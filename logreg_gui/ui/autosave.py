@@ -1,6 +1,7 @@
 """Keeps unsaved work on disk, and finds what an earlier window left there."""
 
 from collections.abc import Callable, Iterator
+from datetime import datetime
 from pathlib import Path
 from shutil import rmtree
 from uuid import uuid4
@@ -37,6 +38,10 @@ class Folder:
     @property
     def holds_work(self) -> bool:
         return any(snapshot.path.exists() for snapshot in self.snapshots)
+
+    @property
+    def written(self) -> datetime:
+        return datetime.fromtimestamp(max(each.path.stat().st_mtime for each in self.snapshots if each.path.exists()))
 
     def write(self, work: Work) -> None:
         try:

@@ -9,7 +9,6 @@ from PySide6.QtCore import QObject, Signal
 from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.history import History
 from logreg_gui.scene.lesson import Lesson, Slide
-from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.session import Session
 
 
@@ -25,8 +24,10 @@ class Course(QObject):
         super().__init__(session)
         self._session = session
         self._own: History | None = None  # the user's work, set aside with its undo stack
+        self._histories: list[History] = []  # each slide keeps its changes while the lesson is open
         self.lesson: Lesson | None = None
         self.index = 0
+        self.discarded: list[tuple[int, Slide]] = []  # slides of the draft, with their places
         self.draft = self.saved_draft = Lesson("My lesson", ())
 
     @property
@@ -34,8 +35,8 @@ class Course(QObject):
         return self.lesson.slides[self.index] if self.lesson else None
 
     @property
-    def own_scene(self) -> Scene:
-        return (self._own or self._session.history).scene
+    def own_history(self) -> History:
+        return self._own or self._session.history
 
     @property
     def unsaved_draft(self) -> Lesson | None:
@@ -43,13 +44,14 @@ class Course(QObject):
 
     def begin(self, lesson: Lesson, index: int = 0) -> None:
         self._own, self.lesson = self._own or self._session.history, lesson
+        self._histories = [History(slide.scene) for slide in lesson.slides]
         self.go_to(index)
 
     def go_to(self, index: int, revealed: bool = False) -> None:
         if self.lesson:
             self.index, session = index, self._session
             slide = self.lesson.slides[index]
-            session.swap(History(slide.scene))
+            session.swap(self._histories[index])
             session.hold(ghost=None, probe=None, pivot=None, selection=session.hand.selection[:0])
             self._conceal(bool(slide.question) and not revealed)
 
@@ -75,12 +77,14 @@ class Course(QObject):
             self.go_to(self.index - 1, revealed=True)
 
     def reset(self) -> None:
-        self.go_to(self.index, revealed=not self._session.concealed)
+        if self.slide:
+            self._session.load("Reset slide", self.slide.scene)
+            self.go_to(self.index, revealed=not self._session.concealed)
 
     def leave(self) -> None:
         if self._own:
             self._session.swap(self._own)
-            self._own, self.lesson, self.index = None, None, 0
+            self._own, self.lesson, self.index, self._histories = None, None, 0, []
             self._conceal(False)
 
     def write(self, draft: Lesson) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSettings, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QScrollArea, QWidget
 
 from logreg_gui.data.table import EPOCH, Column
-from logreg_gui.ui.controls.fields import parse_number
+from logreg_gui.ui.controls.fields import WITHOUT_COMMA, parse_number
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.panels.readout import probability_lines
 from logreg_gui.ui.panels.tables import TextTable
@@ -30,7 +30,9 @@ def ask_path(
     parent: QWidget, title: str, kinds: dict[str, str], chosen: Callable[[Path], None], save_as: str | None = None
 ) -> None:
     """`kinds` maps suffixes, with spaces between several, to their name."""
-    filters = {f"{name} ({' '.join('*' + s for s in suffixes.split())})": suffixes for suffixes, name in kinds.items()}
+    filters = {
+        f"{name} ({' '.join('*' + s for s in suffixes.split(' '))})": suffixes for suffixes, name in kinds.items()
+    }
     dialog = QFileDialog(parent.window(), title, str(QSettings().value("folder", "")), ";;".join(filters))
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if save_as is None:
@@ -98,7 +100,11 @@ class PredictDialog(Dialog):
         else:
             values = {column.name: _entered(column, entry) for column, entry in zip(self._columns, self.entries)}
             if unread := [name for name, value in values.items() if value is None]:
-                self.answer.setText(f"Cannot read the value of {unread[0]}.")
+                self.answer.setText(f"Cannot read the value of {unread[0]}." + WITHOUT_COMMA)
+            elif unseen := [
+                n for n, c in moment.fit.dataset.codings.items() if c.levels is not None and values[n] not in c.levels
+            ]:
+                self.answer.setText(f"No usable row has this {unseen[0]}, so the model knows nothing of it.")
             else:
                 coded = moment.fit.dataset.encode({name: np.array([value]) for name, value in values.items()})
                 self.answer.setText("\n".join(probability_lines(moment, coded)))

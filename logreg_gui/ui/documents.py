@@ -1,6 +1,6 @@
 """Opening and saving: tables, scenes and lessons, recent files, and work that was never saved."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -21,7 +21,7 @@ from logreg_gui.ui.session import Session
 
 OPENABLE = {
     ".csv .tsv .txt .xlsx .xlsm .xls .ods .logreg .lesson": "Tables, scenes and lessons",
-    ".*": "All files",
+    "": "All files",
 }
 MOST_RECENT = 8
 
@@ -39,8 +39,8 @@ def remember(path: Path) -> None:
 class Documents:
     def __init__(self, session: Session, course: Course, notice: Notice, chores: Chores) -> None:
         self._session, self._course, self._notice, self._chores = session, course, notice, chores
-        self._saved = session.scene
-        self._file: tuple[Path, Scene] | None = None  # the scene file that Save writes to, and what it held
+        # For each document of the undo stack: its scene file, if it has one, and what that held.
+        self._saved: dict[object, tuple[Path | None, Scene]] = {session.history.document: (None, session.scene)}
         self.autosave = Autosave(notice, session.pacer, self.unsaved, notice.say)
         session.scene_changed.connect(lambda scene: self.autosave.touch())
         course.draft_changed.connect(self.autosave.touch)
@@ -48,13 +48,21 @@ class Documents:
     @property
     def path(self) -> Path | None:
         """Save must never put other data, or a lesson's slide, into the file that was opened."""
-        data = self._session.scene.data
-        same = self._file and (data.title, data.original) == (self._file[1].data.title, self._file[1].data.original)
-        return self._file[0] if self._file and same and not self._course.lesson else None
+        path, saved = self._saved.get(self._session.history.document, (None, self._session.scene))
+        return path if saved.data.title == self._session.scene.data.title else None
 
     def unsaved(self) -> Work:
-        own = self._course.own_scene
-        return None if replace(own, look=self._saved.look) == self._saved else own, self._course.unsaved_draft
+        """Return the present work or, if that is saved, the unsaved work that opening it has displaced."""
+        for document, scene in self._course.own_history.latest_scenes().items():
+            saved = self._saved.get(document, (None, None))[1]
+            if saved is None or replace(scene, look=saved.look) != saved:
+                return scene, self._course.unsaved_draft
+        return None, self._course.unsaved_draft
+
+    def _mark_saved(self, document: object, path: Path | None, scene: Scene) -> None:
+        history = self._course.own_history
+        alive = {history.document, *(entry.document for entry in history.past + history.future)}
+        self._saved = {key: value for key, value in self._saved.items() if key in alive} | {document: (path, scene)}
 
     def ask_open(self) -> None:
         ask_path(self._notice, "Open", OPENABLE, self.open)
@@ -99,10 +107,12 @@ class Documents:
 
         def accept(chosen: Data, positive: str | None) -> None:
             session.load(
-                "Choose columns", changed(sources.with_columns(session.scene, chosen), "model.positive", positive)
+                "Choose columns",
+                changed(sources.with_columns(session.scene, chosen), "model.positive", positive),
+                same_document=True,
             )
 
-        ImportDialog(self._notice, session.theme, data.table, data.title, accept, data).open()
+        ImportDialog(self._notice, session.theme, data.table, data.title, accept, session.scene).open()
 
     def show(self, content: Scene | Lesson, path: Path) -> None:
         remember(path)
@@ -111,8 +121,9 @@ class Documents:
             return
         self._course.leave()
         self._session.load(f"Open {path.name}", content)
-        self._saved = content
-        self._file = (path, content) if path.suffix.lower() == files.SCENE_SUFFIX else None
+        self._mark_saved(
+            self._session.history.document, path if path.suffix.lower() == files.SCENE_SUFFIX else None, content
+        )
 
     def save(self) -> None:
         if self.path:
@@ -130,11 +141,10 @@ class Documents:
         )
 
     def save_to(self, path: Path) -> None:
-        scene, own = self._session.scene, not self._course.lesson
+        scene, document = self._session.scene, self._session.history.document
 
         def saved(_: object) -> None:
-            if own:
-                self._saved, self._file = scene, (path, scene)
+            self._mark_saved(document, path, scene)
             self._announce(path)
 
         self._chores.run(f"Saving {path.name}", lambda progress: files.save(path, scene), saved, essential=True)
@@ -157,19 +167,23 @@ class Documents:
         self._session.redraw()
         self._notice.say(f"Saved {path.name}.", seconds=3)
 
-    def offer_recovery(self) -> bool:
-        folder = next(abandoned(), None)
-        if folder:
-            restore = (
-                "Restore",
-                lambda: self._chores.run(
-                    "Restoring", lambda progress: folder.read(), lambda work: self._restore(folder, work)
-                ),
-            )
-            self._notice.say(
-                "Your unsaved work from last time is here.", restore, ("Discard", lambda: folder.release(discard=True))
-            )
-        return folder is not None
+    def offer_recovery(self, earlier: Iterator[Folder] | None = None) -> bool:
+        """Offer the newest unsaved work, with a way to the older."""
+        earlier = earlier or abandoned()
+        if (folder := next(earlier, None)) is None:
+            return False
+
+        def restore() -> None:
+            self._chores.run("Restoring", lambda progress: folder.read(), lambda work: self._restore(folder, work))
+
+        def go_on(discard: bool) -> None:
+            folder.release(discard)
+            self.offer_recovery(earlier)
+
+        offers = ("Restore", restore), ("Discard", lambda: go_on(True)), ("Older", lambda: go_on(False))
+        others = len(list(folder.path.parent.iterdir())) > 1
+        self._notice.say(f"You have unsaved work from {folder.written:%A %d %B, %H:%M}.", *offers[: 2 + others])
+        return True
 
     def _restore(self, folder: Folder, work: list[Scene | Lesson]) -> None:
         self._course.leave()

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace as replace_fields
 
 import numpy as np
 from msgspec.structs import replace
@@ -36,11 +37,15 @@ class ImportDialog(Dialog):
         table: Table,
         title: str,
         accept: Callable[[Data, str | None], None],
-        chosen: Data | None = None,
+        current: Scene | None = None,
     ) -> None:
         super().__init__(parent, f"Columns of {title}")
         self._table, self._title, self._theme = table, title, theme
         self._categories: set[str] = set()
+        if current:  # numbers that were made categories can be numbers again
+            self._table = replace_fields(table, columns=tuple(column.as_numbers() for column in table.columns))
+            self._categories = {c.name for c in table.columns if c.levels and not self._table[c.name].levels}
+            self._categories.discard(current.data.target)
         self._data: Data | None = None
         self.sheet, self.target, self.positive, self.inputs = Combo(), Combo(), Combo(), QListWidget()
         self.as_categories, self.preview, self.plot = (
@@ -73,7 +78,9 @@ class ImportDialog(Dialog):
         self.column.addWidget(self.buttons)
         self.resize(800, 640)
 
-        target, inputs = (chosen.target, chosen.inputs) if chosen else _guesses(table)
+        target, inputs = (current.data.target, current.data.inputs) if current else _guesses(table)
+        if current and current.positive:
+            self.positive.offer({current.positive: current.positive}, current.positive)
         self.target.offer({name: name for name in table.names}, target)
         for name in (*inputs, *(name for name in table.names if name not in inputs)):
             item = QListWidgetItem(name, self.inputs)
@@ -114,7 +121,8 @@ class ImportDialog(Dialog):
         inputs = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked and not item.isHidden()]
         try:
             self._data = self._choose(inputs)
-            classes = self._data.classes if len(self._data.classes) == 2 else ()
+            classes = self._data.table[self._data.target].occurring
+            classes = classes if len(classes) == 2 else ()
             positive = self.positive.chosen if self.positive.chosen in classes else classes and guess_positive(classes)
             self.positive.offer({name: name for name in classes}, positive)
             self._form.setRowVisible(self.positive, bool(classes))

@@ -26,7 +26,7 @@ class LessonEditor(Dialog):
     def __init__(self, parent: QWidget, session: Session, course: Course, save: Callable[[], None]) -> None:
         super().__init__(parent, "My lesson")
         self._session, self._course = session, course
-        self._deleted: list[tuple[int, Slide]] = []
+        self._deleted = course.discarded
         self.name, self.list, self.play, self._preview = (
             QLineEdit(),
             QListWidget(),
@@ -47,7 +47,9 @@ class LessonEditor(Dialog):
         form.addRow("", self._preview)
         form.addRow("", self.play)
         self._form = holder(form)
-        self._restore = Button("Restore slide", "Bring back the slide that was deleted last", self._undelete, "undo")
+        self._restore = Button(
+            "Restore slide", "Bring back the slide that was last deleted or replaced", self._undelete, "undo"
+        )
         order = box(
             Button("Move up", "Move this slide up", lambda: self._move(-1), "arrow-up"),
             Button("Move down", "Move this slide down", lambda: self._move(1), "arrow-down"),
@@ -127,7 +129,8 @@ class LessonEditor(Dialog):
         self._rearrange(change)
 
     def _recapture(self) -> None:
-        view = self._course.current_view()
+        view, row = self._course.current_view(), self.list.currentRow()
+        self._deleted.append((row, self._course.draft.slides[row]))
         self._change(scene=view.scene, iteration=view.iteration)
 
     def _move(self, by: int) -> None:

@@ -96,9 +96,10 @@ class Session(QObject):
     def set(self, name: str, path: str, value: object) -> None:
         self.edit(name, lambda scene: changed(scene, path, value))
 
-    def load(self, name: str, scene: Scene) -> None:
+    def load(self, name: str, scene: Scene, same_document: bool = False) -> None:
         """Replace the whole Scene, as one step."""
         self.history.apply(name, scene)
+        self.history.document = self.history.document if same_document else object()
         self.timeline.seek(None)
         self._ask()
 
@@ -177,7 +178,7 @@ class Session(QObject):
             self.timeline.seek(None)
         if self.hand.label >= len(scene.data.classes):
             self.hand = replace(self.hand, label=0)
-        if self._gesture is None or (scene.solvers, scene.data.inputs) != (old.scene.solvers, old.scene.data.inputs):
+        if self._gesture is None or len(scene.solvers) != len(old.scene.solvers):
             self._announce()  # at once, so that no control can be used on a Scene that it was not built for
         position = self.timeline.position if scene.look.tab == "step" else None
         if position is not None and scene.view.clock == "iteration":

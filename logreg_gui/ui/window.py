@@ -122,7 +122,7 @@ class Window(QMainWindow):
     def greet(self, remark: str = "", play: bool = False) -> None:
         """Say what the user should know first, and play the opening run once unless they have begun to work."""
         if remark:
-            self.notice.say(remark, ("Columns…", self.documents.choose_columns), seconds=12)
+            self.notice.say(remark, *[("Columns…", self.documents.choose_columns)] * (not play), seconds=20)
         elif not self.documents.offer_recovery() and play and not QSettings().value("greeted"):
             QSettings().setValue("greeted", 1)
             self.notice.say(HINT, ("Take the tour", lambda: self.open_lesson(shipped_lessons()[0])), seconds=20)
@@ -185,8 +185,9 @@ class Window(QMainWindow):
 
     def adopt_lesson(self) -> None:
         lesson, draft = self.course.lesson, self.course.draft
-        if lesson and lesson is not draft:
-            self.course.write(Lesson(draft.title if draft.slides else lesson.title, (*draft.slides, *lesson.slides)))
+        if lesson:
+            new = (slide for slide in lesson.slides if all(slide.scene is not mine.scene for mine in draft.slides))
+            self.course.write(Lesson(draft.title if draft.slides else lesson.title, (*draft.slides, *new)))
         self.edit_lesson()
 
     def event(self, event: QEvent) -> bool:
@@ -211,12 +212,17 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.documents.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
 
+    def quit_anyway(self) -> None:
+        self._may_lose_work = True
+        self.close()
+
     def closeEvent(self, event: QCloseEvent) -> None:
         self.chores.close()
         if (error := self.documents.autosave.flush()) and not self._may_lose_work:
-            self._may_lose_work = True
             self.notice.say(
-                f"Your work is not saved. {error}", ("Save as…", self.documents.ask_save), ("Quit anyway", self.close)
+                f"Your work is not saved. {error}",
+                ("Save as…", self.documents.ask_save),
+                ("Quit anyway", self.quit_anyway),
             )
             event.ignore()
             return

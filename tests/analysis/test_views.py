@@ -217,3 +217,9 @@ def test_trouble_is_explained_and_its_remedy_works(words):
     cured = solved(said.remedy.edit(TROUBLE[words]))
     assert cured.outcome(cured.run) is Outcome.CONVERGED
     assert verdict(cured).remedy is None
+
+
+def test_a_rival_that_is_switched_off_leaves_the_scores():
+    analyst, scene = Analyst(), sample(look__tab="quality")
+    assert "SVM" in analyst.finish(Request(having(scene, view__svm=True))).quality.scores
+    assert list(analyst.finish(Request(scene)).quality.scores) == ["Logistic"]

@@ -12,7 +12,7 @@ from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.scene.scene import PENALTIES, Runner
-from tests.scenes import analysed, from_arrays, solved
+from tests.scenes import analysed, from_arrays, preset, solved
 
 seeds, penalties = st.integers(0, 10**6), st.sampled_from(list(PENALTIES))
 
@@ -101,3 +101,29 @@ def test_awkward_points_end_in_a_named_outcome(
     landscape = results.landscape
     for drawn in results.run.weights, results.run.objective, landscape.terrain.shade, landscape.trails[0].places:
         assert np.isfinite(drawn).all()
+
+
+@pytest.mark.parametrize("code", [1e6, 999_999_999, 1e11])
+def test_one_huge_value_on_its_own_side_changes_neither_estimates_nor_errors(code):
+    x, y = noisy(1)
+    clean = solved(from_arrays(x, y)).inferred()
+    results = solved(from_arrays(np.vstack([x, [code, 0]]), np.append(y, True)))
+    assert results.outcome(results.run) is Outcome.CONVERGED
+    np.testing.assert_allclose(results.inferred().estimates, clean.estimates, atol=1e-4)
+    np.testing.assert_allclose(results.inferred().errors, clean.errors, rtol=1e-3)
+
+
+@pytest.mark.parametrize(("degree", "strength"), [(8, 1e-3), (10, 1.0)])
+def test_an_optimum_that_rounding_hides_is_not_claimed(degree, strength):
+    model = {
+        "features": "poly",
+        "settings": {"degree": degree},
+        "penalty": "l2",
+        "strength": strength,
+        "standardize": False,
+    }
+    results = solved(preset("cancer", **{f"model__{name}": value for name, value in model.items()}))
+    if results.outcome(results.run) is Outcome.CONVERGED:
+        assert results.run.objective.min() == pytest.approx(results.fit.problem.at(results.optimum.weights).objective)
+    else:
+        assert verdict(results).remedy.label == "Standardize"

@@ -14,7 +14,7 @@ from logreg_gui.scene import files
 from logreg_gui.ui import autosave
 from logreg_gui.ui.importing import ImportDialog
 from tests.export.test_exports import awkward_scene
-from tests.scenes import DATA, having, sample
+from tests.scenes import DATA, having, preset, sample
 from tests.user import LEFT, wait_until
 
 EMPTY = (-2.0, 2.4)
@@ -104,7 +104,7 @@ def test_unsaved_work_is_offered_back_and_two_windows_keep_apart(open_window):
 def test_a_window_that_cannot_autosave_does_not_close_silently(user, tmp_path):
     (tmp_path / "app").write_text("a file where the folder should be")
     user.click(EMPTY)
-    assert not user.window.close()
+    assert not user.window.close() and not user.window.close()
     assert "not saved" in user.notice
 
 
@@ -161,3 +161,33 @@ def test_an_unexpected_error_is_logged_and_harms_nothing(user, monkeypatch, thre
     log.unlink()
     user.click((2.3, 1.9))
     assert len(user.points) == 42 and "converged" in user.sentence
+
+
+def test_save_follows_undo_to_the_right_file_and_displaced_work_stays_autosaved(user, tmp_path):
+    for name, size in ("a", 45), ("b", 90):
+        files.save(tmp_path / f"{name}.logreg", sample(size=size))
+    user.click(EMPTY)
+    for name in "ab":
+        user.window.documents.open(tmp_path / f"{name}.logreg")
+        user.settle()
+    assert len(user.window.documents.unsaved()[0].data.table) == 41
+    user.key("Ctrl+Z")
+    user.click(EMPTY)
+    user.key("Ctrl+S")
+    assert [len(files.load(tmp_path / f"{name}.logreg").data.table) for name in "ab"] == [46, 90]
+    user.menu("Run/Back to the opening scene")
+    assert user.window.documents.path is None
+
+
+def test_choosing_columns_keeps_the_positive_class_and_frees_an_old_target(open_window):
+    user = open_window(preset("election", model__positive="Clinton"))
+    user.press("Columns…")
+    confirm(user)
+    assert user.results.fit.output_names == ["Clinton"]
+    for target in "selfLR", "vote":
+        user.press("Columns…")
+        dialog = user.window.findChild(ImportDialog)
+        user.choose("Target", target, dialog)
+        dialog.inputs.findItems("selfLR", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+        confirm(user)
+    assert sorted(user.results.fit.weight_names) == ["age", "intercept", "selfLR"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix, Vector, solve
+from logreg_gui.engine.arrays import Matrix, Vector, solve_definite
 from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.problem import Point, Problem
 
@@ -13,7 +13,34 @@ def model_minimum(problem: Problem, here: Point, hessian: Matrix) -> Vector:
         hessian = hessian + _pin_common_shift(problem, hessian)
     if problem.penalty.has_l1:
         return _active_set(hessian, here, problem.penalty.l1)
-    return here.weights - solve(hessian, here.gradient)
+    step = solve_definite(hessian, here.gradient)
+    if step is None:
+        root = inverse_root(problem, here.weights, hessian)
+        step = root @ here.gradient @ root
+    return here.weights - step
+
+
+def inverse_root(problem: Problem, weights: Vector, hessian: Matrix) -> Matrix:
+    """Return R with RᵀR = H⁻¹, a row for each direction in which the objective really curves.
+
+    Forming H squares the data's condition, and rounds its flattest directions away. So use it only to choose
+    coordinates that stretch them, and form it again from the data in those.
+    """
+    outputs, terms = problem.shape
+    l2, likelihood = problem.penalty.l2, problem.likelihood
+    shared = np.einsum("kikj->ij", hessian.reshape(outputs, terms, outputs, terms))
+    scale = 1 / np.sqrt(np.median(shared.diagonal()) + l2[:terms] + 1e-200)  # a huge penalty must not hide the rest
+    values, vectors = np.linalg.eigh(shared * scale * scale[:, None])
+    stretch = vectors.T * scale / np.sqrt(np.maximum(values, 1e-15 * values[-1]) + 1e-200)[:, None]
+    whole = np.kron(np.eye(outputs), stretch)
+    again = whole * l2 @ whole.T
+    for part in map(problem.subset, problem.blocks):
+        checkpoint()
+        curvature = likelihood.derivatives(part.predictor(weights), part.targets)[2]
+        again += likelihood.hessian(stretch @ part.design, curvature, part.row_weights)
+    values, vectors = np.linalg.eigh(np.nan_to_num(again))
+    kept = values > 1e-10 * max(values[-1], 0.0)
+    return (vectors[:, kept] / np.sqrt(values[kept])).T @ whole
 
 
 def promised_fall(problem: Problem, here: Point, target: Vector) -> float:

@@ -12,7 +12,7 @@ from logreg_gui.data.generators import GENERATORS
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import MAX_MAGNITUDE
 from logreg_gui.scene import edits, sources
-from logreg_gui.scene.scene import MAX_SAMPLE, Data, Sample, Scene, changed
+from logreg_gui.scene.scene import MAX_SAMPLE, MIN_SAMPLE, Data, Sample, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group, Number, Range
 from logreg_gui.ui.controls.section import Note, Section
 from logreg_gui.ui.session import Session
@@ -111,7 +111,7 @@ class DataSection(Section):
                 options,
             )
         )
-        span = Range(2, MAX_SAMPLE, log=True, whole=True)
+        span = Range(MIN_SAMPLE, MAX_SAMPLE, log=True, whole=True)
         self.add(
             Number(session, "Points", "Points that you placed or moved stay.", sample_setting("size"), span, sampled)
         )

@@ -1,5 +1,6 @@
 """Controls that are bound to a place in the Scene. Each shows only while it applies."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from math import isfinite, log
@@ -16,6 +17,7 @@ from logreg_gui.ui.widgets import Combo, Slider, box, explain, label, literal
 Options = Mapping[Any, str] | Callable[[Scene], Mapping[Any, str]]
 Condition = Callable[[Scene], object]
 STEPS = 400
+WITHOUT_COMMA = " Write it without a comma."
 
 
 @dataclass(frozen=True)
@@ -124,7 +126,9 @@ class Range:
 
 
 def parse_number(text: str, whole: bool = False) -> float | None:
-    """A comma is a thousands mark in a count, and otherwise a decimal point."""
+    """A comma is a thousands mark in a count, and otherwise a decimal point. 5,200 is refused as ambiguous."""
+    if not whole and re.fullmatch(r"[-−+]?[1-9]\d{0,2},\d{3}", text.strip()):
+        return None
     try:
         value = float(text.replace("−", "-").replace(" ", "").replace(",", "" if whole else "."))
     except ValueError:
@@ -168,7 +172,9 @@ class Number(Field):
                 self.commit(int(value) if span.whole else value)
             else:
                 kind = "a whole number" if span.whole else "a number"
-                self.session.refused.emit(f"{self.name} takes {kind} from {low:g} to {high:g}, not “{text}”.")
+                self.session.refused.emit(
+                    f"{self.name} takes {kind} from {low:g} to {high:g}, not “{text}”." + WITHOUT_COMMA * ("," in text)
+                )
 
 
 def setting_field(session: Session, setting: Setting, path: str, when: Condition) -> Field:

@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Any
 
-from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.analysis.results import laplace_obstacle
 from logreg_gui.analysis.verdict import counted
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
@@ -82,11 +81,11 @@ def penalty_section(session: Session) -> Section:
 
 
 def two_classes(scene: Scene) -> bool:
-    return len(scene.data.classes) == 2 and not scene.model.multiclass_for_two
+    return scene.positive is not None
 
 
 def _class_options(scene: Scene) -> dict[str, str]:
-    return {name: name for name in scene.data.classes}
+    return {name: name for name in scene.active_classes}
 
 
 def holdout_field(session: Session) -> Field:
@@ -102,11 +101,11 @@ def _model_fields(session: Session) -> list[Any]:
         return lambda scene: many(scene) and scene.model.multiclass == name
 
     positive = Binding(
-        lambda s: s.data.classes[choose_likelihood(s.data.classes, s.model).outputs[0]],
+        lambda s: s.positive,
         lambda s, name: changed(s, "model.positive", name),
     )
     pivot = Binding(
-        lambda s: s.model.pivot if s.model.pivot in s.data.classes else s.data.classes[0],
+        lambda s: s.model.pivot if s.model.pivot in s.active_classes else s.active_classes[0],
         lambda s, name: changed(s, "model.pivot", name),
     )
     links = {name: link.label for name, link in LINKS.items()}
@@ -167,7 +166,7 @@ def _model_fields(session: Session) -> list[Any]:
 def model_section(session: Session) -> Folded:
     def summary(scene: Scene) -> str:
         kind = scene.model.link if two_classes(scene) else MULTICLASS[scene.model.multiclass].lower()
-        return f"{kind}, {len(scene.data.classes)} classes"
+        return f"{kind}, {len(_class_options(scene))} classes"
 
     return Folded(session, "Model", summary, _model_fields)
 

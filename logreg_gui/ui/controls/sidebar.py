@@ -45,7 +45,7 @@ class Sidebar(QScrollArea):
 
     def refresh(self, scene: Scene) -> None:
         # During a drag, only the points change.
-        settings = replace(scene, data=replace(scene.data, table=None), look=None), scene.data.classes
+        settings = replace(scene, data=replace(scene.data, table=None), look=None), scene.active_classes
         for section in self.sections[: 1 if settings == self._settings else None]:
             section.refresh(scene)
         self._settings = settings

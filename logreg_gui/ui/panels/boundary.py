@@ -83,7 +83,7 @@ class BoundaryCard(Card):
         flat = len(scene.axes) == 1
         self._title.setText("Fitted curve" if flat else "Decision boundary")
         self._solid.setVisible(not flat)
-        self._scale.setVisible(len(scene.data.classes) == 2 and (flat or scene.view.model_3d))
+        self._scale.setVisible(scene.positive is not None and (flat or scene.view.model_3d))
         straight = flat and scene.view.scale == "predictor"
         self._slice.setVisible(len(scene.data.inputs) > 2 or straight or (scene.view.model_3d and not flat))
         if (source := scene.data.original) is not self._source:  # a stray click must not invent a row of a real table

@@ -6,7 +6,6 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
-from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.limits import MAX_CLASSES
 from logreg_gui.scene import edits
 from logreg_gui.scene.scene import Scene
@@ -36,17 +35,14 @@ def remove_class(session: Session, label: int) -> None:
 
 
 def rename_class(session: Session, label: int, parent: QWidget) -> None:
-    def rename(scene: Scene, name: str) -> Scene:
-        classes = scene.data.classes
-        positive = classes[choose_likelihood(classes, scene.model).outputs[0]] if len(classes) == 2 else None
-        return edits.rename_class(scene, label, name, positive) if label < len(classes) else scene
-
     dialog = QInputDialog(parent.window())
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setWindowTitle("Rename class")
     dialog.setLabelText("Name")
     dialog.setTextValue(session.scene.data.classes[label])
-    dialog.textValueSelected.connect(lambda name: session.edit("Rename class", partial(rename, name=name)))
+    dialog.textValueSelected.connect(
+        lambda name: session.edit("Rename class", partial(edits.rename_class, label=label, name=name))
+    )
     dialog.open()
 
 

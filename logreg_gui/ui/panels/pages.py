@@ -26,10 +26,13 @@ from logreg_gui.ui.widgets import Button, Caption, box, holder, label
 
 
 class Page(QWidget):
+    field = ""  # of the results that it shows
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self.fields: list[Any] = []
+        self.figures: list[QWidget] = []
         self._shown: object = None
         session.frame.connect(self._show)
 
@@ -40,9 +43,12 @@ class Page(QWidget):
         self.setLayout(layout)
 
     def _show(self, moment: Moment) -> None:
-        state = moment.scene, moment.results, moment.theme, moment.concealed
+        stale = self.session.behind(self.field)
+        state = moment.scene, moment.results, moment.theme, moment.concealed, stale
         if self.isVisible() and state != self._shown:
             self._shown = state
+            for widget in self.figures:  # dimmed, and not to be copied
+                widget.setEnabled(not stale)
             for field in self.fields:
                 field.refresh(moment.scene)
             self.display(moment, moment.shown if moment.fit else None)
@@ -147,6 +153,7 @@ class CoefficientsPage(Page):
         copy = Button(
             "Copy table", "Copy the table, to paste into a spreadsheet", self.table.copy, "content-copy", "Copy"
         )
+        self.field, self.figures = "inference", [self.table, self._words, self.remarks, copy]
         parts = self.table, self.plot, self._words
         self.lay_out(*parts, self.remarks, box(*self.fields, copy), grow=parts)
 
@@ -232,6 +239,7 @@ class QualityPage(Page):
             Choice(session, "Show", "Ways to judge the fit.", "look.quality", dict(self.VIEWS), named=False),
             holdout_field(session),
         ]
+        self.field, self.figures = "quality", [self.scores, self.confusion]
         parts = self.scores, self.confusion, self.plot
         self.lay_out(*parts, self.caption, box(*self.fields, spacing=8), grow=parts)
 

@@ -36,11 +36,12 @@ def selected_rows(session: Session) -> Indices:
 
 
 def _moving(session: Session, start: Pointer, rows: Indices, name: str) -> Drag:
-    before, moved = session.scene, False
+    before, data = session.scene, session.scene.data
 
     def drag(pointer: Pointer) -> None:
-        nonlocal moved
-        if moved := moved or norm(pointer.pixel - start.pixel) > TREMOR:
+        nonlocal data
+        # An undo, a new slide or a file may have replaced the data while the mouse was down.
+        if session.scene.data is data and (data is not before.data or norm(pointer.pixel - start.pixel) > TREMOR):
             data = edits.move_points(before, rows, *(pointer.confined - start.place)).data
             session.set(name, "data", data)
 

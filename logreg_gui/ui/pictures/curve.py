@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.analysis.fit import Fit, choose_likelihood
+from logreg_gui.analysis.fit import Fit
 from logreg_gui.analysis.inference import Z_95
 from logreg_gui.analysis.section import Section
 from logreg_gui.engine.arrays import Array, Vector
@@ -27,14 +27,14 @@ EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn he
 
 
 def straightened(scene: Scene) -> bool:
-    return scene.view.scale == "predictor" and len(scene.data.classes) == 2
+    return scene.view.scale == "predictor" and scene.positive is not None
 
 
 def class_heights(scene: Scene) -> Vector:
     classes = scene.data.classes
-    if len(classes) != 2:
+    if scene.positive is None:
         return -0.06 - 0.05 * np.arange(len(classes))  # a rug for each class
-    positive = np.arange(2) == choose_likelihood(classes, scene.model).outputs[-1]
+    positive = np.array(classes) == scene.positive
     return np.where(positive, EDGE, -EDGE) if straightened(scene) else positive.astype(float)
 
 
@@ -59,7 +59,7 @@ def curve_picture(moment: Moment, width: float, height: float) -> Picture:
     )
     view, marks = Viewport(frame, width, height), list[Mark]()
     keys = class_keys(scene, theme) if moment.for_export else []
-    subject = scene.data.classes[int(heights.argmax())] if len(heights) == 2 else "class"
+    subject = scene.positive or "class"
     label = (
         f"{LINKS[scene.model.link].scale_name} of {subject}" if straightened(scene) else chance_label(scene, subject)
     )

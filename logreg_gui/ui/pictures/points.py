@@ -30,7 +30,7 @@ class Cloud:
 
 
 def cloud(scene: Scene, most: int = MOST_DOTS) -> Cloud:
-    """With one input, a point's height is its class: see `curve.lifted`."""
+    """With one input, `curve.plotted` gives each point its height."""
     return _cloud(scene.data.table, scene.data.target, scene.data.inputs, scene.axes, most)
 
 

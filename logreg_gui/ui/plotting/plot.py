@@ -5,7 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QFontMetricsF, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QColor,
+    QFontMetricsF,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy
 
 from logreg_gui.engine.arrays import Vector
@@ -155,7 +165,7 @@ class Plot(QGraphicsView):
     def position_of(self, place: Vector) -> QPointF:
         return self._canvas.area.topLeft() + QPointF(*self.view.pixels(place))
 
-    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+    def _pointer(self, event: QSinglePointEvent) -> Pointer:
         pixel = np.array((event.position() - self._canvas.area.topLeft()).toTuple())
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer(pixel, self.view, event.button(), shift)
@@ -184,6 +194,12 @@ class Plot(QGraphicsView):
         if self.drag is None and event.angleDelta().y():
             self.say("")
             self.scrolled.emit(self._pointer(event), 0.9987 ** event.angleDelta().y())
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+            self.scrolled.emit(self._pointer(event), 0.4 ** event.value())  # a trackpad's pinch
+            return True
+        return super().viewportEvent(event)
 
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
