@@ -206,7 +206,8 @@ def _(r):
 @claim("ADMM splits the work")
 def _(r):
     assert r.run.weights[-1, 2] == 0 != r.inside.companion[-1, 1]
-    assert max(values[-1] for values in r.inside.residuals.values()) < 1e-4
+    last = analysed(r.scene, position=r.run.iterations).inside
+    assert max(values[-1] for values in last.residuals.values()) < 1e-4
 
 
 @claim("No line will do", "Add squares", "Kernels")

@@ -74,6 +74,9 @@ def _step(results: Results, fit: Fit, start: Vector, cache: Cache) -> Detail:
     recipe = plan(scene.runner, scene.seed)
     replay = cache.get("replay", (fit, start.tobytes(), recipe), lambda: Replay(fit.problem, start, recipe))
     iteration = max(iteration_at(results.run, scene.view.clock, results.request.position), 1)
+    if results.request.position is None:  # a converged run's very last steps are lost in rounding
+        telling = np.flatnonzero(np.abs(np.diff(results.run.objective)) > 1e-9 * results.run.objective[1:])
+        iteration = int(telling.max(initial=0)) + 1
     terrain = landscape.terrain
     steps = partial(look_inside, fit, results.run, replay, iteration, terrain.plane, terrain.frame)
     return "inside", (replay, iteration, terrain), steps

@@ -94,6 +94,10 @@ def verdict(results: Results) -> Verdict:
         return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy, trouble=True)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
     unscaled = fit.problem.scaling is not None
+    rose = (np.diff(run.objective[-10:]) > 1e-9 * run.objective[-1]).any()
+    if outcome is Outcome.MAX_ITER and rose and scene.runner.settings.get("stepping") == "fixed":
+        text = f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle."
+        return Verdict(text, _calm_down(scene), trouble=True)
     if outcome is Outcome.MAX_ITER:
         longer = min(10 * run.iterations, MAX_ITERATIONS)
         can_run = replace(scene.runner, max_iter=longer)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,7 +24,7 @@ POSITIVE_LABELS = {"yes", "y", "true", "t", "+", "positive", "pos", "present", "
 
 def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
     """Prefer a telling name, then the last or the first column, then two classes, then text."""
-    excluded = set(map(folded, exclude))
+    excluded, (table, predicted) = set(map(folded, exclude)), _without_predictions(table)
     last = len(table.columns) - 1
     ranked = []
     for position, column in enumerate(table.columns):
@@ -33,6 +34,7 @@ def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
             is_text = column.levels is not None
             could_be_labels = is_text or classes == 2 or not np.any(column.values[:GLANCE] % 1 > 0)
             rank = (
+                bool(predicted) and set(column.as_categories().occurring) == predicted,
                 could_be_labels and not column.is_date and not _is_identifier(column, position),
                 bool(set(words) & (TARGET_WORDS | EVENT_WORDS)) and len(words) == 1,
                 position == last and (is_text or classes == 2),
@@ -51,7 +53,7 @@ def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
 
 def guess_inputs(table: Table, target: str) -> tuple[str, ...]:
     """Return every column that could explain the target, in the file's order."""
-    target = table[target].name
+    target, table = table[target].name, _without_predictions(table)[0]
     inputs = tuple(
         column.name
         for position, column in enumerate(table.columns)
@@ -72,6 +74,16 @@ def guess_positive(levels: Sequence[str]) -> str:
         if any(folded(other) in {f"{no}{folded(level)}" for no in ("no ", "not ", "non-", "un")} for other in levels):
             return level
     return levels[-1]
+
+
+def _without_predictions(table: Table) -> tuple[Table, set[str]]:
+    """Cut off the columns that an export of points adds, from P(class) on. Also return those classes."""
+    found = {
+        k: match[1] for k, name in enumerate(table.names) if (match := re.fullmatch(r"P\((.*)\)", name, re.DOTALL))
+    }
+    if len(found) < 2 or "predicted" not in table.names[max(found) :]:
+        return table, set()
+    return replace(table, columns=table.columns[: min(found)]), set(found.values())
 
 
 def _is_one(label: str, levels: Sequence[str]) -> bool:

@@ -57,7 +57,11 @@ class Column:
 
     def brief(self, value: float, digits: int = 6) -> str:
         """Spell a value for people."""
-        return self.text(value) if self.levels or self.is_date or np.isnan(value) else f"{value:.{digits}g}"
+        return (
+            self.text(value)
+            if self.levels or self.is_date or np.isnan(value)
+            else f"{float(f'{value:.{digits}g}'):.{max(digits, 7)}g}"
+        )
 
     @cached_property
     def typical(self) -> float:

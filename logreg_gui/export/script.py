@@ -127,7 +127,7 @@ def _fitting(fit: Fit, model: Model) -> list[str]:
         ]
     solver = "saga" if model.lam and model.l1_share else "newton-cg"
     strength = f"dict(alpha={model.lam!r}) if is_new else dict(C={repr(1 / model.lam) if model.lam else 'np.inf'})"
-    settings = f"l1_ratio={model.l1_share if model.lam else 0.0!r}"
+    settings = f"l1_ratio={model.l1_share if model.lam else 0.0!r}, fit_intercept={model.intercept}"
     targets = f"[y == k for k in {list(outputs)}]" if fit.binary or fit.one_vs_rest else "[y]"
     parts = "[fit.intercept_, fit.coef_]" if model.intercept else "[fit.coef_]"
     if fit.one_vs_rest:
@@ -139,9 +139,9 @@ def _fitting(fit: Fit, model: Model) -> list[str]:
         predicting = ["probabilities = fits[0].predict_proba(X)" + f"[:, 1]  # of {fit.output_names[0]!r}" * fit.binary]
     return [
         "from sklearn.linear_model import LogisticRegression  # version 1.8 or later",
-        "is_new = 'alpha' in LogisticRegression().get_params()  # from version 1.10, alpha = 1/C",
+        "is_new = 'alpha' in LogisticRegression().get_params()  # 1.10 renamed 1/C to alpha",
         f"settings = {strength}",
-        f"settings |= dict({settings}, fit_intercept={model.intercept}, solver={solver!r}, tol=1e-10, max_iter=200_000)",
+        f"settings |= dict({settings}, solver={solver!r}, tol=1e-10, max_iter=200_000)",
         f"fits = [LogisticRegression(**settings).fit(X, target, {counts}) for target in {targets}]",
         f"weights = np.vstack([np.column_stack({parts}) for fit in fits])",
         *predicting,

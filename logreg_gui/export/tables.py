@@ -76,7 +76,7 @@ def iterates(results: Results) -> Iterator[Rows]:
             "passes",
             "seconds",
             "objective",
-            "gradient norm",
+            "gradient norm per row",
             *results.fit.weight_names,
             *["data edited"] * len(edits),
         ]

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
@@ -21,7 +20,6 @@ from logreg_gui.ui.panels.boundary import choose_tool
 from logreg_gui.ui.panels.plot_card import filling
 from logreg_gui.ui.panels.tools import TOOLS, selected_rows
 from logreg_gui.ui.pictures.curve import plotted
-from logreg_gui.ui.plotting.plot import Pointer
 from logreg_gui.ui.session import Session
 from logreg_gui.ui.widgets import literal
 
@@ -32,8 +30,8 @@ THEME_NAMES = {"system": "Follow the system", "light": "Light", "dark": "Dark", 
 MOUSE = [
     ["Place, move or delete a point", "Click, drag, right-click"],
     ["Zoom; pan", "Wheel; middle button"],
-    ["Move the cursor on the data", "Tab to the plot, arrows"],
-    ["Use the tool at the cursor", "Enter"],
+    ["Move a cursor on a plot", "Tab to it, arrows"],
+    ["Click or drag at the cursor", "Enter; Ctrl+arrows"],
 ]
 
 
@@ -202,8 +200,8 @@ def _delete_selected(session: Session) -> None:
 
 
 def _zoom(window: "Window", factor: float) -> None:
-    view = window.boundary.plot.view
-    window.boundary.plot.scrolled.emit(Pointer(np.array([view.width, view.height]) / 2, view), factor)
+    plot = window.surface.plot if window.surface.plot.hasFocus() else window.boundary.plot
+    plot.scrolled.emit(plot.keyboard_pointer, factor)
 
 
 def _pin(session: Session) -> None:

@@ -9,6 +9,8 @@ from PySide6.QtGui import QGuiApplication
 
 from logreg_gui.data.reading import read_table, read_text, sheet_names
 from logreg_gui.data.table import Table
+from logreg_gui.limits import InputError
+from logreg_gui.runtime.chore import Progress
 from logreg_gui.scene import files, sources
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Data, Scene, changed
@@ -78,9 +80,13 @@ class Documents:
             dialog = self._import(found[0], path.name, lambda: remember(path))
             dialog.offer_sheets(found[1], sheet, lambda other: self.open(path, other))
 
-        self._chores.run(
-            f"Reading {path.name}", lambda progress: (read_table(path, sheet, progress), sheet_names(path)), preview
-        )
+        def read(progress: Progress) -> tuple[Table, list[str]]:
+            try:
+                return read_table(path, sheet, progress), sheet_names(path)
+            except InputError as error:
+                raise error if path.name in str(error) else InputError(f"{path.name}: {error}") from None
+
+        self._chores.run(f"Reading {path.name}", read, preview)
 
     def paste(self) -> None:
         text = QGuiApplication.clipboard().text()

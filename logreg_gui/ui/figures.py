@@ -1,6 +1,7 @@
 """Plots as files: PNG, SVG and PDF, and the run as a GIF."""
 
 import io
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace as replace_part
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from logreg_gui.analysis.results import Request
@@ -130,7 +131,10 @@ class Figure:
             self.paint(pdf, moment, 1.0, vector=True)
         else:
             self.image(moment).save(buffer, "PNG")  # type: ignore[call-overload]
-        return bytes(buffer.data().data())
+        content = bytes(buffer.data().data())
+        # Qt writes its own name for the default font, which no other program knows.
+        families = f'font-family="{QFontInfo(self.theme.font()).family()}, sans-serif"'.encode()
+        return re.sub(rb'font-family="[^"]*"', families, content) if suffix == ".svg" else content
 
     def frames(self, moment: Moment) -> Iterator[tuple[float, QImage]]:
         """Yield the share done and the next frame, at the pace of playback."""

@@ -101,6 +101,7 @@ class ImportDialog(Dialog):
 
     def offer_sheets(self, names: Sequence[str], current: str | None, choose: Callable[[str], None]) -> None:
         self._form.setRowVisible(self.sheet, len(names) > 1)
+        self.sheet.setPlaceholderText("The first with a table")
         self.sheet.offer({name: name for name in names}, current)
         self.sheet.on_choice(choose)
         self.sheet.activated.connect(self.reject)

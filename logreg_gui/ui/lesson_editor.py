@@ -62,7 +62,7 @@ class LessonEditor(Dialog):
             Button(
                 "Show",
                 "Go through the lesson from this slide",
-                lambda: course.begin(course.draft, self.list.currentRow()),
+                self._try_out,
                 "play",
                 "Show",
             ),
@@ -127,6 +127,10 @@ class LessonEditor(Dialog):
             return row
 
         self._rearrange(change)
+
+    def _try_out(self) -> None:
+        self._course.begin(self._course.draft, self.list.currentRow())
+        self.close()  # it would cover the slide
 
     def _recapture(self) -> None:
         view, row = self._course.current_view(), self.list.currentRow()

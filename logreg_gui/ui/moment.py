@@ -12,7 +12,7 @@ from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.theme import Theme
+from logreg_gui.ui.theme import Theme, racing
 
 Place = tuple[float, float]
 
@@ -35,7 +35,6 @@ class Hand:
     selection: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, dtype=np.int64))  # row ids
     box: Frame | None = None
     brush: Place | None = None
-    cursor: Place | None = None  # the keyboard's
     pivot: Place | None = None  # about which a hand-fitted boundary turns
     probe: Vector | None = None  # the weights under the mouse on the loss surface
     ghost: Ghost | None = None
@@ -52,6 +51,10 @@ class Moment:
     hand: Hand = field(default_factory=Hand)
     concealed: bool = False  # a lesson's question is open
     for_export: bool = False  # there is no window around the plot, so it needs its own legend
+
+    def __post_init__(self) -> None:
+        runners = (self.results.scene if self.results else self.scene).solvers
+        object.__setattr__(self, "theme", racing(self.theme, tuple(runner.name for runner in runners)))
 
     @cached_property
     def fit(self) -> Fit | None:

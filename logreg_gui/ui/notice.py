@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QRect, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from logreg_gui.runtime.chore import Chore, Progress
@@ -16,12 +16,11 @@ Offer = tuple[str, Callable[[], object]]
 class Notice(QFrame):
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.stage: Callable[[], QRect] = parent.rect
         self.setObjectName("notice")
         self.text, self.bar = label(wrap=True), QProgressBar(textVisible=False)
         self.buttons: list[Button] = []
         self._row = box(box(self.text, self.bar, down=True), spacing=8)
-        self._row.setContentsMargins(14, 8, 8, 8)
+        self._row.setContentsMargins(14, 6, 8, 6)
         self._row.setStretch(0, 1)
         self.setLayout(self._row)
         self._timer = QTimer(self, singleShot=True)
@@ -59,14 +58,19 @@ class Notice(QFrame):
         self.place()
 
     def place(self) -> None:
-        """Float near the bottom of the stage."""
-        stage = self.stage()
+        """Float over the middle of the timeline, where it hides no data."""
+        room = self.window().rect()
         buttons = sum(button.sizeHint().width() + 8 for button in self.buttons)
         wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons + 34
-        width = min(wanted, max(stage.width() - 24, 400))
+        width = min(wanted, room.width() * 2 // 3)
         height = self._row.totalHeightForWidth(width)
-        self.setGeometry(max(stage.center().x() - width // 2, 0), stage.bottom() - height - 100, width, height)
+        self.setGeometry((room.width() - width) // 2, room.height() - height - 7, width, height)
         self.raise_()
+
+    def dismiss(self) -> None:
+        """The user has moved on. Progress stays, since its work does."""
+        if self.bar.isHidden():
+            self.hide()
 
 
 class Chores:

@@ -1,17 +1,21 @@
 """Every colour, font size and line width. Class and solver colours are safe for colour-blind viewers."""
 
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
+from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QFont, QPalette
 
+from logreg_gui.engine.solvers import SOLVERS
+
 CLASS_SHAPES = ("o", "t1", "s", "d", "t", "p", "+", "star", "h", "t2")  # names of pyqtgraph's symbols
 _DEEP = ("#0072b2", "#d55e00", "#009e73", "#b85a94", "#b8960c", "#3fa7dc", "#6f4aa8", "#8c564b", "#59616b", "#7a9a01")
 _BRIGHT = ("#56b4e9", "#ff9440", "#2fd0a0", "#e890c4", "#f0e442", "#9fdcff", "#b395f0", "#c99a8a", "#b4bcc8", "#b3d33a")
 _DARK = ("#004c99", "#b33c00", "#006b4a", "#99306f", "#7d6500", "#0a7fb5", "#4b2590", "#5e3228", "#30353b", "#4f6600")
+_RUNNERS = ("#1b2430", "#b5449b", "#5448c8", "#a87900", "#c2334d", "#6b7686", "#00946b", "#2b9fd8", "#7a4a21")
 ASSETS = str(files("logreg_gui_assets")).replace("\\", "/")
 
 
@@ -32,11 +36,20 @@ class Theme:
     tint: float = 0.40  # how strongly a class colours its region
     classes: tuple[str, ...] = _DEEP
     regions: tuple[str, ...] = ("#2882cc", "#f08a10", *classes[2:])
-    solvers: tuple[str, ...] = ("#1b2430", "#b5449b", "#00946b", "#a87900", "#5448c8", "#2b9fd8")
+    runners: tuple[str, ...] = _RUNNERS  # a colour for each solver, in the order of their table
+    race: tuple[str, ...] = ()  # the solvers on show
     rival: str = "#6f3fb5"
     second_rival: str = "#00796b"
     scale: float = 1.0  # of text and markers
     weight: float = 1.0  # of lines, on top of that
+
+    @cached_property
+    def solvers(self) -> tuple[str, ...]:
+        """The colours of the race. A solver keeps its own, and a second run of it borrows one that is free."""
+        own = dict(zip(SOLVERS, cycle(self.runners)))
+        wanted = [own[name] for name in self.race]
+        spare = (colour for colour in self.runners if colour not in wanted)
+        return tuple(next(spare) if colour in wanted[:k] else colour for k, colour in enumerate(wanted))
 
     def enlarged(self, scale: float) -> "Theme":
         return replace(self, scale=scale)
@@ -67,7 +80,8 @@ class Theme:
     def stylesheet(self) -> str:
         px = self.px
         return f"""
-        QWidget {{ font-size: {px(13)}px; color: {self.ink}; }}
+        QWidget {{ font-size: {px(13)}px; color: {self.ink};
+            selection-color: {self.ink}; selection-background-color: {self.chosen}; }}
         QWidget:disabled {{ color: {blend(self.muted, self.card, 0.45)}; }}
         QMenuBar, QMenu, QToolTip {{ background: {self.card}; color: {self.ink}; }}
         QMenuBar::item:selected, QMenu::item:selected {{ background: {self.chosen}; }}
@@ -93,10 +107,9 @@ class Theme:
         QComboBox {{ combobox-popup: 0; }}
         QComboBox::drop-down {{ border: none; width: {px(18)}px; }}
         QComboBox::down-arrow {{ image: url("{ASSETS}/arrow.svg"); width: {px(12)}px; height: {px(12)}px; }}
-        QComboBox QAbstractItemView {{ background: {self.card}; selection-background-color: {self.chosen};
-            selection-color: {self.ink}; }}
+        QComboBox QAbstractItemView {{ background: {self.card}; }}
         #number, #plain {{ border-color: transparent; padding: {px(2)}px; }}
-        #number {{ max-width: {px(50)}px; min-width: {px(50)}px; }}
+        #number {{ max-width: {px(58)}px; min-width: {px(58)}px; }}
         Sidebar #field {{ min-width: {px(62)}px; }}
         #time {{ min-width: {px(176)}px; max-width: {px(176)}px; }}
         #primary {{ min-width: {px(58)}px; }}
@@ -140,7 +153,7 @@ THEMES = {
         tint=0.33,
         classes=_BRIGHT,
         regions=("#2f8fe0", "#f07f20", *_BRIGHT[2:]),
-        solvers=("#f4f6fa", "#f285d8", "#3ddba8", "#f0c040", "#a59cff", "#6fcfff"),
+        runners=("#f4f6fa", "#f285d8", "#a59cff", "#f0c040", "#ff7a8a", "#a9b4c2", "#3ddba8", "#6fcfff", "#d9a273"),
         rival="#c9a8ff",
         second_rival="#5fe0cf",
     ),
@@ -150,10 +163,15 @@ THEMES = {
         ridge="#8096b8",
         tint=0.55,
         classes=_DARK,
-        solvers=("#000000", "#a3127f", "#007552", "#855f00", "#3527b5", "#0078b5"),
+        runners=("#000000", "#a3127f", "#3527b5", "#855f00", "#b0102e", "#505862", "#007552", "#0078b5", "#5e3410"),
         weight=1.4,
     ),
 }
+
+
+@lru_cache(64)
+def racing(theme: Theme, names: tuple[str, ...]) -> Theme:
+    return replace(theme, race=names)
 
 
 @cache

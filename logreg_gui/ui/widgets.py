@@ -5,7 +5,7 @@ from html import escape
 from typing import Any
 
 from PySide6.QtCore import QEvent, QPointF, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPalette, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -221,7 +221,7 @@ class Caption(QWidget):
 
 
 class Header(QWidget):
-    """A title and two groups. As it narrows, the second group takes a row of its own, and then the title goes."""
+    """A title and two groups. As it narrows, the title goes, and then the second group takes a row of its own."""
 
     def __init__(self, title: QLabel, first: QWidget, second: QLayout) -> None:
         super().__init__()
@@ -235,10 +235,10 @@ class Header(QWidget):
 
     def event(self, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            spare = self.width() - self._title.sizeHint().width() - self._first.sizeHint().width() - 8
-            one_row = spare >= self._second.sizeHint().width()
+            title, first, second = (part.sizeHint().width() + 4 for part in (self._title, self._first, self._second))
+            one_row = first + second <= self.width()
             self._layout.setDirection(QBoxLayout.Direction.LeftToRight if one_row else QBoxLayout.Direction.TopToBottom)
-            self._title.setVisible(spare >= 0)
+            self._title.setVisible(title + first + second * one_row <= self.width())
         return super().event(event)
 
 
@@ -250,9 +250,3 @@ class Card(QFrame):
         self.column = QVBoxLayout(self)
         self.column.setContentsMargins(10, 7, 10, 7)
         self.column.setSpacing(4)
-
-
-def arrow_direction(event: QKeyEvent) -> tuple[int, int] | None:
-    """Return the step in pixels' directions for an arrow key."""
-    keys = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-    return keys.get(event.key())  # type: ignore[call-overload]

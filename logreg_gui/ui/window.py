@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QEvent, QPoint, QRect, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QMargins, QSettings, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QCloseEvent,
     QDragEnterEvent,
@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
 
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files
@@ -68,6 +68,9 @@ class Window(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
         session.scene_changed.connect(self._arrange)
+        self._document = session.history.document
+        session.scene_changed.connect(self._entitle)
+        session.frame.connect(self._entitle)
         session.refused.connect(lambda text: self.notice.say(text, seconds=8))
         session.failed.connect(self.report)
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
@@ -87,8 +90,8 @@ class Window(QMainWindow):
         whole.setContentsMargins(GAP + 1, GAP, GAP + 1, GAP)
         self.setCentralWidget(holder(whole))
         self.strip.hide()
-        self.notice.stage = self._stage
-        self.resize(self.screen().availableSize().boundedTo(QSize(1500, 860)))
+        room = self.screen().availableSize()
+        self.resize(room.shrunkBy(QMargins(10, 30, 10, 10)).boundedTo(QSize(1500, 860)))  # the frame needs room too
         for name, restore in (
             ("window", self.restoreGeometry),
             ("plots", self._plots.restoreState),
@@ -96,10 +99,6 @@ class Window(QMainWindow):
         ):
             if isinstance(state := QSettings().value(f"layout/{name}"), QByteArray):
                 restore(state)
-
-    def _stage(self) -> QRect:
-        widget = self.boundary if self.boundary.isVisible() else self._plots
-        return QRect(widget.mapTo(self, QPoint()), widget.size())
 
     def _arrange(self, scene: Scene) -> None:
         panels = scene.look.panels
@@ -116,11 +115,18 @@ class Window(QMainWindow):
             self._right.setSizes([5_200, 4_800])
         if self.presenting:
             self._plots.setSizes([5_600, 4_400] if stacked or len(panels) < 3 else [3_500, 6_500])
-        path = self.documents.path
-        self.setWindowTitle(f"{path.name if path else scene.data.title} – logreg-gui")
+
+    def _entitle(self) -> None:
+        lesson, path, document = self.course.lesson, self.documents.path, self.session.history.document
+        name = lesson.title if lesson else path.name if path else self.session.scene.data.title
+        self.setWindowTitle(f"{name} – logreg-gui")
+        if document is not self._document:  # a message about the last document is out of date
+            self._document = document
+            self.notice.dismiss()
 
     def greet(self, remark: str = "", play: bool = False) -> None:
         """Say what the user should know first, and play the opening run once unless they have begun to work."""
+        self._entitle()
         if remark:
             self.notice.say(remark, *[("Columns…", self.documents.choose_columns)] * (not play), seconds=20)
         elif not self.documents.offer_recovery() and play and not QSettings().value("greeted"):
@@ -151,6 +157,7 @@ class Window(QMainWindow):
 
     def toggle_presenting(self) -> None:
         self.presenting = not self.presenting
+        self.notice.dismiss()
         if self.presenting:
             self._before = self.windowState(), self._plots.saveState()
         for widget in self.sidebar, self.menuBar():
@@ -166,7 +173,7 @@ class Window(QMainWindow):
         self.setFocus()
 
     def escape(self) -> None:
-        self.session.hold(selection=self.session.hand.selection[:0], cursor=None)
+        self.session.hold(selection=self.session.hand.selection[:0])
         self.setFocus()
         if self.presenting:
             self.toggle_presenting()
@@ -182,6 +189,7 @@ class Window(QMainWindow):
         )
         editor.show()
         editor.raise_()
+        editor.entries["title"].setFocus()
 
     def adopt_lesson(self) -> None:
         lesson, draft = self.course.lesson, self.course.draft
@@ -200,6 +208,27 @@ class Window(QMainWindow):
         for command in self.commands:
             if command.yielding and QKeySequence(event.key()) in actions.key_sequences(command):
                 command.act()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes card by card, the data first. Qt's own order is that in which controls happened to be built."""
+
+        def place(widget: QWidget) -> tuple[int, int]:
+            centre = widget.mapTo(self, widget.rect().center())
+            return centre.y() // 16, centre.x()
+
+        cards = self.notice, self.boundary, self.slide, self.sidebar, self.surface, self.tabs, self.strip, self.timeline
+        stops = [self.boundary.plot, *(w for card in cards for w in sorted(card.findChildren(QWidget), key=place))]
+        tab = Qt.FocusPolicy.TabFocus
+        stops = [
+            w
+            for w in dict.fromkeys(stops)
+            if w.isVisible() and w.isEnabled() and w.focusPolicy() & tab and not w.focusProxy()
+        ]
+        now = next((k for k, widget in enumerate(stops) if widget is self.focusWidget()), -forward)
+        (widget := stops[(now + (1 if forward else -1)) % len(stops)]).setFocus(Qt.FocusReason.TabFocusReason)
+        if self.sidebar.isAncestorOf(widget):
+            self.sidebar.ensureWidgetVisible(widget)
+        return True
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()

@@ -203,6 +203,7 @@ def test_memory_does_not_grow_with_iterations_times_weights_squared():
 TROUBLE = {
     "separate the classes": sample("separable", model__penalty="none"),
     "diverged": sample(solvers=(Runner("gd", {"stepping": "fixed", "step": 1000.0}),)),
+    "bounces around": sample(solvers=(Runner("gd", {"stepping": "fixed", "step": 14.0}, max_iter=500),)),
     "reached its limit": sample(solvers=(Runner("gd", max_iter=3),)),
     "stopped by your rule": sample(solvers=(Runner("gd", tolerance=0.01),)),
     "every weight to zero": sample(model__penalty="l1", model__strength=100.0),

@@ -36,6 +36,8 @@ def test_exported_points_load_again_unchanged(scene, tmp_path):
     for column in scene.data.table.columns:
         assert again[column.name].levels == column.levels
         np.testing.assert_array_equal(again[column.name].values, column.values)
+    guessed = sources.table_data(again, "")
+    assert guessed.target == scene.data.target and set(guessed.inputs) <= set(scene.data.table.names)
     total = sum(again[f"P({name})"].values for name in scene.data.classes)
     np.testing.assert_allclose(total[~np.isnan(total)], 1)
 

@@ -159,10 +159,15 @@ def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(open_win
 def test_the_race_is_one_click_away(user):
     user.press("Race")
     user.key("End")
-    assert [len(marks(user.map, Lines, colour=colour, alpha=1.0)) for colour in user.session.theme.solvers[:4]] == [
+    assert [len(marks(user.map, Lines, colour=colour, alpha=1.0)) for colour in user.session.theme.runners] == [
         1,
         1,
+        0,
+        0,
+        0,
+        0,
         1,
+        0,
         0,
     ]
     user.press("Select solver 2")
@@ -277,3 +282,12 @@ def test_points_can_be_placed_with_the_keyboard_alone(user):
     assert len(user.points) == 41 and user.points[-1, 0] < -1 < 1 < user.points[-1, 1]
     user.key("Del")
     assert len(user.points) == 40
+
+
+def test_the_start_can_be_dragged_with_the_keyboard(open_window):
+    user = open_window(sample(look__surface_frame=(-2.0, 2.0, -2.0, 2.0)))
+    user.surface.setFocus()
+    for _ in range(2):
+        QTest.keyClick(user.surface, Qt.Key.Key_Up, Qt.KeyboardModifier.ControlModifier)
+        user.settle()
+    assert user.scene.start.weights[2] > 0.1

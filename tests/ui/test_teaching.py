@@ -23,7 +23,7 @@ def test_a_lesson_hides_its_answer_resets_and_gives_the_users_work_back(user):
     assert not marks(user.map, Image) and user.sentence == ""
     user.key("PgDown")
     user.key("End")
-    assert card.question.text().startswith("Nowhere") and "without end" in user.sentence
+    assert "optimum?  Nowhere" in card.question.text() and "without end" in user.sentence
     user.drag(user.points[0], user.points[1] + 0.4)
     assert "without end" not in user.sentence
     user.press("Reset slide")
@@ -31,7 +31,7 @@ def test_a_lesson_hides_its_answer_resets_and_gives_the_users_work_back(user):
     user.key("PgDown")
     assert card.title.text() == "A tie does not help"
     user.key("PgUp")
-    assert card.question.text().startswith("Nowhere")
+    assert "optimum?  Nowhere" in card.question.text()
     user.press("Leave the lesson")
     assert user.scene is mine
     user.key("Ctrl+Z")

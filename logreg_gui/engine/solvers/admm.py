@@ -45,8 +45,9 @@ SOLVER = Solver(
     "ADMM",
     admm,
     lambda settings, l1: (
-        r"w \leftarrow \mathrm{prox}_{\ell/\rho}(z - u), \quad z \leftarrow \mathrm{prox}_{R/\rho}(w + u),"
-        r"\quad u \leftarrow u + w - z"
+        r"w \leftarrow \mathrm{prox}_{\ell/\rho}(z - u), \quad z \leftarrow \mathrm{prox}_{R/\rho}(w + u)"
+        "\n"
+        r"u \leftarrow u + w - z"
     ),
     "w fits the data (ℓ), z obeys the penalty (R), and the price u pulls them together. The answer is z.",
     (

@@ -156,10 +156,11 @@ class Number(Field):
         self.setLayout(box(self.caption, self.slider, self.text, spacing=2))
 
     def display(self, value: Any, scene: Scene) -> None:
-        spelled = str(value) if self._span.whole else f"{value:.4g}"
+        spelled = str(value) if self._span.whole else f"{float(f'{value:.4g}'):.6g}"
         if spelled != self._spelled:
             self._spelled = spelled
             self.text.setText(spelled)
+            self.text.setCursorPosition(0)  # if it does not fit, lose the last digits and not the first
             if self._span.value(self.slider.value()) != value:
                 self.slider.show_value(self._span.step(value))
 

@@ -68,7 +68,8 @@ class SolverRow(QWidget):
         self.swatch.click()
 
     def _show_outcome(self, moment: Moment) -> None:
-        if (colour := moment.theme.solvers[self._position]) != self._colour:
+        colours = moment.theme.solvers
+        if self._position < len(colours) and (colour := colours[self._position]) != self._colour:
             self._colour = colour
             self.swatch.setIcon(symbol_icon(Symbol("o", 9, colour)))
         if self._session.awaits("optimum"):

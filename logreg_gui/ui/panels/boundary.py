@@ -4,7 +4,6 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
 
 from logreg_gui.analysis.verdict import Verdict, verdict
 from logreg_gui.scene.scene import Scene
@@ -18,7 +17,7 @@ from logreg_gui.ui.panels.tools import TOOLS
 from logreg_gui.ui.pictures.curve import threshold_height
 from logreg_gui.ui.plotting.plot import Drag, Pointer, zoomed
 from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Caption, Card, Header, arrow_direction, box, label, literal
+from logreg_gui.ui.widgets import Button, Caption, Card, Header, box, label, literal
 
 
 def choose_tool(session: Session, name: str) -> None:
@@ -32,11 +31,6 @@ class BoundaryCard(Card):
         self._slice, self.sentence = Caption(1), Caption(2)
         self.plot = LivePlot(session, "boundary", "Decision boundary", caption=self._slice)
         self.plot.key = lambda moment: (moment.scene.data, moment.scene.view, moment.scene.look.frame, moment.hand)
-        self.plot.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.plot.setAccessibleDescription(
-            "Arrow keys move a cursor. Enter uses the tool there, and Delete removes a point."
-        )
-        self.plot.on_key = self._key
         self.plot.on_press(self._press)
         self.plot.hovered.connect(self._hover)
         self.plot.scrolled.connect(self._zoom)
@@ -93,6 +87,9 @@ class BoundaryCard(Card):
     def _show(self, moment: Moment) -> None:
         for name, button in self._tools.items():
             button.setChecked(name == moment.hand.tool)
+            button.setVisible(
+                moment.theme.scale == 1 or name in ("point", "fit", moment.hand.tool)
+            )  # a lecture needs few
         late = self.session.behind()
         if not self.session.awaits("optimum") and (moment.results, moment.concealed, late) != self._judged:
             self._judged = moment.results, moment.concealed, late
@@ -150,24 +147,3 @@ class BoundaryCard(Card):
         self.plot.say(
             readout(session.moment, pointer, row if hand.tool == "inspect" else None) if pointer else "", pointer
         )
-
-    def _key(self, event: QKeyEvent) -> bool:
-        """The keyboard moves a cursor, and acts there as the mouse would."""
-        session, view = self.session, self.plot.view
-        size = np.array([view.width, view.height])
-        pixel = size / 2 if session.hand.cursor is None else view.pixels(np.array(session.hand.cursor))
-        fine = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
-        pointer = Pointer(
-            (pixel + np.multiply(arrow_direction(event) or 0, 3 if fine else 18)).clip(0, size),
-            view,
-            Qt.MouseButton.LeftButton,
-        )
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            self._press(pointer)
-        elif event.key() in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and not len(session.hand.selection):
-            self._press(Pointer(pointer.pixel, view, Qt.MouseButton.RightButton))
-        elif not arrow_direction(event):
-            return False
-        session.hold(cursor=tuple(pointer.place))
-        self._hover(pointer)
-        return True

@@ -20,6 +20,7 @@ from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.panels.tables import TextTable
 from logreg_gui.ui.pictures.progress import CLOCKS, CURVES, TimeAxis
+from logreg_gui.ui.pictures.surface import QUESTION_OPEN
 from logreg_gui.ui.plotting.plot import Drag, Pointer
 from logreg_gui.ui.session import Session
 from logreg_gui.ui.widgets import Button, Caption, box, holder, label
@@ -101,7 +102,7 @@ class ConvergencePage(Page):
 class StepPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.rule, self.numbers, condition = Formula(), Caption(2), Caption(1)
+        self.rule, self.numbers, condition = Formula(), Caption(3), Caption(1)
         self.plot = LivePlot(session, "step", "Line search", "inside", condition)
         self.fields = [
             Switch(session, "Overlay", "Draw this step's arrows and ellipses on the loss surface.", "view.overlay")
@@ -168,7 +169,7 @@ class CoefficientsPage(Page):
             if table
             else []
         )
-        self.remarks.say(" ".join(filter(None, remarks)))
+        self.remarks.say(" ".join(filter(None, remarks)) or QUESTION_OPEN * moment.concealed)
         if shown == "equation":
             self.equation.setText("\n".join(report.equations(table)) if table else "")
             self.objective.display(objective_latex(moment) if table else "", moment.theme)
@@ -266,7 +267,7 @@ class QualityPage(Page):
             counts = np.char.mod("%d", own[-1].confusion).tolist()
             self.confusion.display(
                 [
-                    [f"{splits[-1]} points", *(f"called {name}" for name in names)],
+                    [f"{splits[-1]}: called", *(name[: max(40 // len(names), 3)] for name in names)],
                     *([f"truly {name}", *row] for name, row in zip(names, counts)),
                 ]
             )
@@ -274,3 +275,4 @@ class QualityPage(Page):
         else:
             self.scores.display([[]])
             self.confusion.display([[]])
+            self.caption.say(QUESTION_OPEN * moment.concealed)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
+
 from logreg_gui.analysis.results import Results
 from logreg_gui.scene.scene import PANELS, Panel, Scene, changed, lookup
 from logreg_gui.ui.moment import Moment
@@ -31,6 +33,8 @@ class LivePlot(Plot):
             self.drag = answer(pointer)
 
         self.pressed.connect(pressed)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setAccessibleDescription("The arrows move a cursor, with Ctrl they drag, and Enter clicks.")
 
     def show_moment(self, moment: Moment) -> None:
         dimmed = bool(moment.fit) and self.session.behind(self._field)

@@ -20,7 +20,7 @@ from logreg_gui.ui.pictures.points import class_keys, cloud, point_marks
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Image, Lines, Mark, Symbol, Viewport
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
-from logreg_gui.ui.theme import packed, ramp, rgb
+from logreg_gui.ui.theme import blend, packed, ramp, rgb
 
 GRID, COARSE_GRID = 128, 48
 CONTOUR_PROBABILITIES = (0.1, 0.25, 0.75, 0.9)
@@ -31,7 +31,7 @@ def boundary_picture(moment: Moment, width: float, height: float) -> Picture:
     scene, fit = moment.scene, moment.fit
     frame = visible_frame(scene, width / height)
     view, marks = Viewport(frame, width, height), list[Mark]()
-    keys = class_keys(scene, moment.theme) if moment.for_export else []
+    keys = class_keys(scene, moment.theme) if moment.for_export or len(scene.data.classes) > 5 else []
     points = point_marks(moment, cloud(scene), view)
     if fit:
         grid = regions.section(fit, scene, frame, GRID, GRID)
@@ -154,7 +154,7 @@ def _boundaries(moment: Moment, grid: Section, z: Array, keys: list[Key]) -> lis
 def _posterior_fan(moment: Moment, fit: Fit, frame: Frame, keys: list[Key]) -> list[Mark]:
     if (posterior := moment.shown.posterior) is None:
         return []
-    keys.append(Key("posterior draws", moment.theme.muted))
+    keys.append(Key("posterior draws", blend(moment.theme.card, moment.theme.ink, 0.4)))
     grid = regions.section(fit, moment.scene, frame, COARSE_GRID, COARSE_GRID)
     return [Lines(_fan(grid, posterior, moment.scene.view.threshold), moment.theme.ink, 1, 0.3)]
 

@@ -9,6 +9,7 @@ from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis
+from logreg_gui.ui.theme import racing
 
 RATES = Frame(-0.03, 1.03, -0.04, 1.04)
 MOST_ROWS = 14
@@ -164,7 +165,7 @@ def margins_picture(moment: Moment, width: float, height: float) -> Picture:
 
 def step_cost_picture(moment: Moment, width: float, height: float) -> Picture:
     """Multiplications in one step, with n rows and d weights."""
-    theme, rows = moment.theme, 1_000
+    theme, rows = racing(moment.theme, ("newton", "bfgs", "lbfgs")), 1_000
     d = np.geomspace(2, 10_000, 60)
     costs = {"Newton": rows * d**2 + d**3 / 3, "BFGS": 2 * rows * d + 3 * d**2, "L-BFGS": 2 * rows * d + 40 * d}
     marks: list[Mark] = [

@@ -18,9 +18,10 @@ from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import FAN, chance_label, slice_caption
 from logreg_gui.ui.pictures.handles import hand_marks
 from logreg_gui.ui.pictures.points import Cloud, class_keys, cloud, point_marks
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Viewport, line
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Symbol, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
+from logreg_gui.ui.theme import blend
 
 SAMPLES = 256
 EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn here
@@ -87,14 +88,16 @@ def _two_classes(moment: Moment, grid: Section, keys: list[Key]) -> list[Mark]:
 
     level = threshold_height(scene)
     marks: list[Mark] = [Lines(line((x[0], level), (x[-1], level)), theme.ink, 1, 0.6, DASHED)]
+    over = curve(predictor(moment.weights()))[:, 1] > level
+    marks += (Lines(line((at, -2 * EDGE), (at, level)), theme.ink, 1, 0.6, DASHED) for at in x[:-1][np.diff(over)])
     if (table := results.inference) and table.root is not None and not results.posterior:
         margin = Z_95 * np.hypot.reduce(grid.predictor(table.root)[:, 0], axis=0)
         best = predictor(table.weights)
         marks.append(Area(np.vstack([curve(best - margin), curve(best + margin)[::-1]]), theme.ink, 0.1))
-        keys.append(Key("95% confidence band", theme.border))
+        keys.append(Key("95% confidence band", "", symbol=Symbol("s", 12, blend(theme.card, theme.ink, 0.2))))
     if results.posterior:
         marks += (Lines(curve(predictor(draw)), theme.ink, 1, 0.3) for draw in results.posterior.draws[:FAN])
-        keys.append(Key("posterior draws", theme.muted))
+        keys.append(Key("posterior draws", blend(theme.card, theme.ink, 0.4)))
     if results.prediction and results.prediction.probabilities.shape[1] == 1 and not straightened(scene):
         averaged = results.prediction.probabilities[fit.likelihood.outputs[0], 0]
         marks.append(

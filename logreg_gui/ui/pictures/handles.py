@@ -1,4 +1,4 @@
-"""What the tools draw over the data: the brush, the selection box, the keyboard's cursor and the fitting handles."""
+"""What the tools draw over the data: the brush, the selection box and the fitting handles."""
 
 from dataclasses import dataclass
 
@@ -57,8 +57,6 @@ def hand_marks(moment: Moment, view: Viewport) -> list[Mark]:
         marks += Area(outline(hand.box), theme.ink, 0.06), Lines(outline(hand.box), theme.ink, 1, dash=DASHED)
     if hand.brush:
         marks.append(Markers(np.array(hand.brush), Symbol("o", 2 * BRUSH, None, theme.ink), 0.6))
-    if hand.cursor:
-        marks.append(Markers(np.array(hand.cursor), Symbol("crosshair", 16, None, theme.ink, 1.5)))
     if hand.tool == "fit" and (handles := Handles.of(moment, view)):
         centre, tip = view.places(handles.centre), view.places(handles.centre + handles.arrow)
         marks.append(Arrow(centre, tip, theme.ink))

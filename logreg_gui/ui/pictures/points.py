@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from logreg_gui.data.table import Table
-from logreg_gui.engine.arrays import Indices, Mask, Matrix
+from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.plotting.marks import Image, Mark, Markers, Symbol, Viewport
@@ -63,7 +63,7 @@ def point_marks(moment: Moment, points: Cloud, view: Viewport) -> list[Mark]:
     theme, results = moment.theme, moment.results
     size = marker_size(len(points.ids))
     if len(points.ids) > MOST_MARKERS:
-        return [_dots(points, view, theme), *_rings(moment, points, 3)]
+        return [_dots(points, view, theme), *_rings(moment, points, np.full(len(points.ids), 3))]
     hollow, sizes = np.zeros(len(points.ids), dtype=bool), np.full(len(points.ids), size)
     if results and results.fit and (dataset := results.fit.dataset).test:
         hollow = points.among(dataset.test.ids)
@@ -77,10 +77,10 @@ def point_marks(moment: Moment, points: Cloud, view: Viewport) -> list[Mark]:
         Markers(points.places[looks == look], class_symbol(theme, look % 16, look // 32 / 2, bool(look & 16)))
         for look in np.flatnonzero(np.bincount(looks)).tolist()
     ]
-    return marks + _rings(moment, points, size)
+    return marks + _rings(moment, points, np.round(sizes))
 
 
-def _rings(moment: Moment, points: Cloud, size: float) -> list[Mark]:
+def _rings(moment: Moment, points: Cloud, sizes: Vector) -> list[Mark]:
     theme, rings = moment.theme, [(moment.hand.selection, moment.theme.ink, 2.0)]
     if moment.fit:
         svm, inside = moment.shown.svm, moment.shown.inside
@@ -89,9 +89,13 @@ def _rings(moment: Moment, points: Cloud, size: float) -> list[Mark]:
         if inside and inside.batch is not None and moment.scene.view.overlay:
             rings.append((inside.batch, theme.star, 3.2))
     return [
-        Markers(points.places[points.among(ids)][:MOST_MARKERS], Symbol("o", size + 7, None, colour, width))
+        Markers(
+            points.places[points.among(ids) & (sizes == size)][:MOST_MARKERS],
+            Symbol("o", size + 7, None, colour, width),
+        )
         for ids, colour, width in rings
         if len(ids)
+        for size in np.unique(sizes).tolist()
     ]
 
 

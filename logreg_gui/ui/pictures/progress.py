@@ -139,6 +139,8 @@ def step_picture(moment: Moment, width: float, height: float) -> Picture:
     # Changes, so that the last tiny steps can be read too.
     low, (length, reached) = finite.min() - first, profile.taken
     scale = max(-low, abs(reached - first), 1e-14 * abs(first), 1e-300)
+    if scale < 1e-12 * abs(first):
+        return message("This step changes the objective by no more than rounding does.", theme)
     high = max(min(finite.max() - first, 1.5 * scale), 0.25 * scale)
     frame = Frame(
         -0.03 * profile.lengths[-1], 1.03 * profile.lengths[-1], min(low, 0) - 0.15 * scale, high + 0.1 * scale
@@ -154,7 +156,19 @@ def step_picture(moment: Moment, width: float, height: float) -> Picture:
     marks += Markers(rejected, cross), Markers(np.array([length, reached - first]), dot)
     marks.append(Text((length, reached - first), "taken", theme.ink, (0.5, 1.25), size=11))
     marks += (Text(place, "tried", theme.classes[1], (1.1, 0.5), size=11) for place in rejected[:1])
-    return Picture(frame, (Axis("length along the search line"), Axis("change")), (), marks, caption=profile.condition)
+    return Picture(
+        frame,
+        (Axis("length along the search line"), Axis("change", _round_ticks(frame))),
+        (),
+        marks,
+        caption=profile.condition,
+    )
+
+
+def _round_ticks(frame: Frame) -> tuple[tuple[float, str], ...]:
+    """Explicit ticks get the room that they need, and tiny changes need much."""
+    values = {0.0, *(float(f"{0.7 * edge:.1g}") for edge in (frame.bottom, frame.top) if abs(edge) > frame.height / 4)}
+    return tuple((value, f"{value:g}".replace("-", "−")) for value in sorted(values))
 
 
 def _residuals(inside: Inside, theme: Theme) -> Picture:

@@ -1,21 +1,23 @@
 """The loss surface from above, with the solvers' paths."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 
 import numpy as np
 
-from logreg_gui.analysis.contours import ellipse, joined
+from logreg_gui.analysis.contours import NO_LINES, ellipse, joined
 from logreg_gui.analysis.inside import Inside
 from logreg_gui.analysis.landscape import Landscape, Terrain, Trail
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.ui.moment import Moment, solver_names
-from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol
+from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.theme import Theme, ramp
 
 FADES = (0.35, 0.6, 1.0)
 MOST_DOTS = 60
+QUESTION_OPEN = "What do you expect?"
 
 
 @cache
@@ -33,7 +35,7 @@ def star_symbol(theme: Theme) -> Symbol:
 
 def waiting(moment: Moment, what: str) -> Picture:
     if moment.concealed:
-        return message("What do you expect?", moment.theme)
+        return message(QUESTION_OPEN, moment.theme)
     return message(
         f"{what} appears once there is a fit." if moment.results and moment.results.trouble else "", moment.theme
     )
@@ -46,6 +48,8 @@ def surface_frame(moment: Moment, landscape: Landscape, aspect: float) -> Frame:
 
 
 def surface_picture(moment: Moment, width: float, height: float) -> Picture:
+    if moment.concealed and moment.results and moment.results.landscape and moment.results.runs:
+        return _before_the_run(moment, moment.results.landscape, width / height)
     if moment.fit is None or (landscape := moment.shown.landscape) is None:
         return waiting(moment, "The loss surface")
     results, theme, terrain = moment.shown, moment.theme, landscape.terrain
@@ -61,7 +65,11 @@ def surface_picture(moment: Moment, width: float, height: float) -> Picture:
         keys.append(Key("Laplace, 1 and 2 s.d.", theme.rival))
     for k in moment.back_to_front:
         marks += _travelled(landscape.trails[k], moment.iterations[k], theme.solvers[k], k == moment.selected)
-    marks.append(Markers(terrain.plane.project(results.run.weights[0]), start_symbol(theme)))
+    start = terrain.plane.project(results.run.weights[0])
+    marks.append(Markers(start, start_symbol(theme)))
+    if results.scene.start.held and landscape.trails[0].fidelity[0] < 0.9:
+        above = f"off this plane: {results.run.objective[0]:.4g}"
+        marks.append(Text(start, above, theme.warning, (0.5, 1.6), plate=True))
     if landscape.star is not None:
         marks.append(Markers(landscape.star, star_symbol(theme)))
     for k in moment.back_to_front:
@@ -75,6 +83,15 @@ def surface_picture(moment: Moment, width: float, height: float) -> Picture:
     caption = "Shading: the likelihood alone. " * bool(terrain.touching) + landscape.caption
     frame = surface_frame(moment, landscape, width / height)
     return Picture(frame, axes, _ground(terrain, landscape.trails, theme), marks, keys, (0, 0), caption=caption)
+
+
+def _before_the_run(moment: Moment, landscape: Landscape, aspect: float) -> Picture:
+    """While a question is open, show the ground, the penalty and the start, but no path and no optimum."""
+    terrain, theme = landscape.terrain, moment.theme
+    ground = _ground(replace(terrain, touching=terrain.touching and (NO_LINES, terrain.touching[1])), (), theme)
+    start = Markers(landscape.trails[0].places[0], start_symbol(theme))
+    axes = Axis(landscape.labels[0]), Axis(landscape.labels[1])
+    return Picture(surface_frame(moment, landscape, aspect), axes, ground, [start])
 
 
 @lru_cache(1)

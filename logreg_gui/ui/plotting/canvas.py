@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QGraphicsItem
 
 from pyqtgraph import AxisItem  # isort: skip
 
-from logreg_gui.ui.plotting.marks import Easel, Image, Mark, Viewport, tinted
+from logreg_gui.engine.arrays import Vector
+from logreg_gui.ui.plotting.marks import Easel, Image, Mark, Symbol, Viewport, tinted
 from logreg_gui.ui.plotting.picture import UNIT, ColourBar, Picture
 from logreg_gui.ui.theme import Theme
 
@@ -75,6 +76,7 @@ class Canvas(Layer):
         super().__init__()
         self.readout: Mark | None = None
         self.dimmed = False
+        self.cursor_at: Vector | None = None
         self._seen: tuple[object, ...] = ()
         self._backdrop: QPixmap | None = None
 
@@ -91,6 +93,10 @@ class Canvas(Layer):
         self._paint_legend(easel)
         if self.dimmed:
             painter.fillRect(inside, tinted(self.theme.card, 0.5))
+        if self.cursor_at is not None:
+            Symbol("crosshair", 16, None, self.theme.ink, 1.5).paint(
+                painter, self.theme.scale, *self.cursor_at.tolist()
+            )
         if self.readout:
             self.readout.draw(easel)
 

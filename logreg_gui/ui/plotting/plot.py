@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
+    QFocusEvent,
     QFontMetricsF,
     QKeyEvent,
     QMouseEvent,
@@ -53,6 +54,9 @@ class Pointer:
 
 
 Drag = Callable[[Pointer], None]
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+CLICKS = dict.fromkeys((Qt.Key.Key_Return, Qt.Key.Key_Enter), Qt.MouseButton.LeftButton)
+CLICKS |= dict.fromkeys((Qt.Key.Key_Delete, Qt.Key.Key_Backspace), Qt.MouseButton.RightButton)
 
 
 class Plot(QGraphicsView):
@@ -65,7 +69,7 @@ class Plot(QGraphicsView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.drag: Drag | None = None
-        self.on_key: Callable[[QKeyEvent], bool] = lambda event: False
+        self._cursor = np.array([0.5, 0.5])  # the keyboard's, as shares of the width and the height
         self._canvas, self._margins = Canvas(), Margins()
         self._rulers = Ruler("bottom", maxTickLength=4), Ruler("left", maxTickLength=4)
         self._drawn: tuple[object, ...] = ()
@@ -187,8 +191,7 @@ class Plot(QGraphicsView):
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
-            self.drag = None
-            self.released.emit()
+            self._let_go()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.drag is None and event.angleDelta().y():
@@ -204,8 +207,46 @@ class Plot(QGraphicsView):
     def leaveEvent(self, event: QEvent) -> None:
         self.hovered.emit(None)
 
+    @property
+    def keyboard_pointer(self) -> Pointer:
+        view = self.view
+        return Pointer(self._cursor * (view.width, view.height), view, Qt.MouseButton.LeftButton)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        event.setAccepted(self.on_key(event))
+        """The arrows move a cursor, with Ctrl they drag, Enter clicks, and Delete is the right button."""
+        key, held = Qt.Key(event.key()), event.modifiers()
+        if key in CLICKS:
+            self.pressed.emit(replace(self.keyboard_pointer, button=CLICKS[key]))
+            self._let_go()
+        elif key in ARROWS:
+            if held & Qt.KeyboardModifier.ControlModifier and self.drag is None:
+                self.pressed.emit(self.keyboard_pointer)
+            step = np.multiply(ARROWS[key], 3 if held & Qt.KeyboardModifier.ShiftModifier else 18)
+            self._cursor = (self._cursor + step / (self.view.width, self.view.height)).clip(0, 1)
+            (self.drag or self.hovered.emit)(self.keyboard_pointer)
+        event.setAccepted(
+            key in ARROWS or CLICKS.get(key) == Qt.MouseButton.LeftButton
+        )  # Delete also acts on a selection
+        self._show_cursor()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Control:
+            self._let_go()
+
+    def _let_go(self) -> None:
+        self.drag = None
+        self.released.emit()
+
+    def _show_cursor(self) -> None:
+        self._canvas.cursor_at = self.keyboard_pointer.pixel if self.hasFocus() else None
+        self._repaint()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._show_cursor()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._show_cursor()
+        self.hovered.emit(None)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
