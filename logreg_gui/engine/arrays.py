@@ -32,6 +32,10 @@ def row_blocks(rows: int, cells_per_row: int, cells: int = 65_536) -> list[slice
 def solve_definite(matrix: Matrix, vector: Vector) -> Vector | None:
     """Solve a symmetric system, unless it is too close to singular for the answer to be trusted."""
     try:
+        if len(vector) < 30:  # then one call costs less than two, whatever they compute
+            inverse = np.linalg.inv(matrix)
+            inflation = inverse.diagonal() * matrix.diagonal()
+            return inverse @ vector if all(0 < factor < 1e11 for factor in inflation.tolist()) else None
         pivots = np.linalg.cholesky(matrix).diagonal()
     except np.linalg.LinAlgError:
         return None

@@ -139,20 +139,22 @@ class Multinomial(Likelihood):
     def shift_invariant(self) -> bool:
         return len(self.outputs) == self.classes
 
-    def _normalise(self, z: Array, targets: Matrix) -> tuple[Array, Array, Array]:
+    def _normalise(self, z: Array, members: Matrix) -> tuple[Array, Array, Array]:
         """Return each row's loss, and the outputs' probabilities as numerators and their denominator."""
         top = z.max(axis=-2) if self.shift_invariant else z.max(axis=-2, initial=0)
-        shares = np.exp(z - top[..., None, :])
-        total = shares.sum(axis=-2) if self.shift_invariant else shares.sum(axis=-2) + np.exp(-top)
-        return np.log(total) + (top - (z * (targets > 0)).sum(axis=-2)), shares, total
+        shares = z - top[..., None, :]
+        total = np.exp(shares, out=shares).sum(axis=-2)
+        if not self.shift_invariant:
+            total += np.exp(-top)
+        return np.log(total) + (top - np.einsum("...kn,kn->...n", z, members)), shares, total
 
     def loss(self, z: Array, targets: Matrix) -> Array:
-        return self._normalise(z, targets)[0]
+        return self._normalise(z, np.maximum(targets, 0))[0]
 
     def derivatives(self, z: Matrix, targets: Matrix) -> tuple[Vector, Matrix, Matrix]:
-        loss, shares, total = self._normalise(z, targets)
-        shares /= total
-        return loss, shares - (targets > 0), shares
+        loss, shares, total = self._normalise(z, members := np.maximum(targets, 0))
+        shares *= 1 / total
+        return loss, np.subtract(shares, members, out=members), shares
 
     def coupling(self, curvature: Matrix, first: int, second: int) -> Vector:
         return curvature[first] * ((first == second) - curvature[second])

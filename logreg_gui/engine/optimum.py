@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.descent import PRECISION, descend
 from logreg_gui.engine.penalty import Penalty
-from logreg_gui.engine.problem import Meter, Point, Problem
+from logreg_gui.engine.problem import Point, Problem
 from logreg_gui.engine.rank import Span, span
 from logreg_gui.engine.separation import Finding, Separation, margins, separation
 from logreg_gui.engine.solvers.quadratic import inverse_root
@@ -31,7 +31,7 @@ class Optimum:
 
 def find_optimum(problem: Problem, guess: Vector | None = None, precision: float = PRECISION) -> Optimum:
     """`precision` is the relative gap that may be left under a penalty."""
-    standard = replace(problem.standardised, meter=Meter())
+    standard = problem.standardised
     terms = span(standard.design) if problem.penalty.absent else None
     parts = standard.parts
     guesses = [None] * len(parts) if guess is None else np.split(problem.to_standard(guess), len(parts))

@@ -15,7 +15,8 @@ from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.engine.problem import Problem
 
 RESOLUTION = 128
-NODE_COUNTS = (14, 22, 36, 60)
+NODE_COUNTS = (18, 26, 36, 60)
+PROBES = np.linspace(0, RESOLUTION - 1, 48).round().astype(np.intp)  # where the error is estimated
 TOLERANCE = 0.04  # of the gap to the lowest height, where that gap is not tiny
 LOWEST_CONTOUR = 2e-3  # of the range
 CEILING = 1e30
@@ -51,13 +52,13 @@ def likelihood_surface(problem: Problem, plane: Plane, frame: Frame, penalty: Ma
         # The logarithm tames both an exponential wall and a plateau near zero.
         floor = 1e-4 * np.median(values) + 1e-300
         series = to_series @ np.log(values + floor) @ to_series.T
-        fine = np.exp(to_grid @ series @ to_grid.T) - floor
-        coarse = np.exp(to_grid[:, :-2] @ series[:-2, :-2] @ to_grid[:, :-2].T) - floor
-        gap = fine + penalty
+        probes = to_grid[PROBES]
+        fine, coarse = (np.exp(probes[:, :k] @ series[:k, :k] @ probes[:, :k].T) - floor for k in (count, count - 2))
+        gap = fine + penalty[PROBES][:, PROBES]
         gap -= gap.min()
         allowed = np.minimum(TOLERANCE * np.maximum(gap, LOWEST_CONTOUR * gap.max()), 1e-3 * gap.max())
         if (np.abs(fine - coarse) <= allowed + 1e-13 * fine).all() or count >= most_nodes:
-            return fine
+            return np.exp(to_grid @ series @ to_grid.T) - floor
     return likelihood_grid(problem, plane, *frame.grid(RESOLUTION, RESOLUTION), precision=precision)
 
 

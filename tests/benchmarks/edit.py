@@ -39,7 +39,7 @@ def run():
         scene = sample("moons", size, model__features="poly", model__settings={"degree": degree})
         screen.user.load(resampled(scene, scene.data.sample, fresh_seed()))
         peer, move, ours, theirs = Peer(degree), screen.grab_point(), [], []
-        for _ in range(21 if size < 10_000 else 7):
+        for _ in range(21):
             spin(0.03)
             ours.append(screen.until_painted(move, lambda moment: is_current(moment) and moment.results.run.ending))
             screen.user.settle()

@@ -57,6 +57,11 @@ def _pin_common_shift(problem: Problem, hessian: Matrix) -> Matrix:
     return np.kron(np.full((outputs, outputs), 1 / outputs), np.diag(stiffness))
 
 
+def _lower(hessian: Matrix, slope: Vector, l1: Vector, weights: Vector, trial: Vector) -> bool:
+    move = trial - weights
+    return bool((slope + hessian @ move / 2) @ move + l1 @ (np.abs(trial) - np.abs(weights)) < 0)
+
+
 def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
     """Guess each weight's sign, solve the system that the guess makes linear, and correct the guess."""
     hessian = hessian + np.diag(1e-11 * hessian.diagonal() + 1e-200)  # twin columns would make it singular
@@ -76,7 +81,11 @@ def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
         settled = len(crossing) == 0
         if settled:
             weights += move
-        else:  # go as far as the first weight that reaches zero, and leave it there
+        elif _lower(
+            hessian, slope, l1, weights, clipped := np.where((weights + move) * signs < 0, 0.0, weights + move)
+        ):
+            weights, signs[crossing] = clipped, 0.0
+        else:  # go only as far as the first weight that reaches zero, and leave it there
             reach = -weights[crossing] / move[crossing]
             weights += reach.min() * move
             stopped = crossing[reach == reach.min()]

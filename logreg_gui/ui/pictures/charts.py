@@ -172,4 +172,4 @@ def step_cost_picture(moment: Moment, width: float, height: float) -> Picture:
         Lines(np.log10(np.column_stack([d, cost])), c, 2.2) for cost, c in zip(costs.values(), theme.solvers)
     ]
     axes = log_axis("weights, with 1,000 rows", 0.3, 4, grid=False), log_axis("products", 3, 12)
-    return Picture(Frame(0.3, 4, 3, 12), axes, marks, (), list(map(Key, costs, theme.solvers)), (0, 1))
+    return Picture(Frame(0.3, 4.2, 3, 12.5), axes, marks, (), list(map(Key, costs, theme.solvers)), (0, 1))

@@ -19,7 +19,7 @@ from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
 from logreg_gui.ui.theme import Theme
 
-CURVES = {"gap": "Gap to optimum", "objective": "Objective", "gradient": "Gradient norm"}
+CURVES = {"gap": "Gap to best", "objective": "Objective", "gradient": "Gradient norm"}
 CLOCKS = {"iteration": "Iterations", "passes": "Data passes", "seconds": "Compute time"}
 CLOCK_LABELS = {"iteration": "iteration", "passes": "passes over the data", "seconds": "compute time (ms)"}
 FLOOR = 1e-11  # below this, rounding decides

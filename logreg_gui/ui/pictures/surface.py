@@ -126,7 +126,8 @@ def _travelled(trail: Trail, iteration: int, colour: str, selected: bool) -> lis
 
 def _overlay(moment: Moment, inside: Inside, keys: list[Key]) -> list[Mark]:
     theme, marks = moment.theme, list[Mark]()
-    for (name, lines), colour, dash in zip(inside.ellipses.items(), (theme.second_rival, theme.rival), ((), DASHED)):
+    shades = (theme.second_rival,) if len(inside.ellipses) == 1 else (theme.ink, theme.rival)
+    for (name, lines), colour, dash in zip(inside.ellipses.items(), shades, ((), DASHED)):
         marks.append(Lines(lines, colour, 1.8, dash=dash))
         keys.append(Key(name, colour, dash))
     if inside.companion is not None:
