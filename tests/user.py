@@ -33,7 +33,7 @@ class User:
     def __init__(self, scene=None, size=(1500, 860)):
         self.window = Window(scene or opening_scene())
         self.session = self.window.session
-        self.map, self.surface = self.window.boundary.plot, self.window.surface.plot
+        self.map, self.surface = self.window.stage.boundary.plot, self.window.stage.surface.plot
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
@@ -53,7 +53,7 @@ class User:
 
     @property
     def sentence(self):
-        return self.window.boundary.sentence.full
+        return self.window.stage.boundary.sentence.full
 
     @property
     def notice(self):

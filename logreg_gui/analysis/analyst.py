@@ -14,7 +14,7 @@ from logreg_gui.analysis.details import details
 from logreg_gui.analysis.fit import Fit, plan
 from logreg_gui.analysis.quality import accuracy
 from logreg_gui.analysis.race import Race
-from logreg_gui.analysis.results import Request, Results
+from logreg_gui.analysis.results import CARRIED, Request, Results
 from logreg_gui.analysis.surveyor import Surveyor
 from logreg_gui.engine.checkpoint import compute_clock
 from logreg_gui.engine.optimum import Optimum, find_optimum
@@ -25,19 +25,6 @@ from logreg_gui.scene.scene import Scene
 FIRST_SLICE = 0.004  # seconds for the solvers before anything is shown
 LATER_SLICE = 0.03
 SLOW_OPTIMUM = 0.03
-CARRIED = (
-    "optimum",
-    "landscape",
-    "inside",
-    "inference",
-    "path",
-    "quality",
-    "pulls",
-    "posterior",
-    "prediction",
-    "naive_bayes",
-    "svm",
-)
 
 
 class Analyst:
@@ -141,7 +128,7 @@ class Analyst:
             self._surveyor = Surveyor()
             return Results(request, fit=fit, behind=frozenset(CARRIED))
         kept = {name: getattr(last, name) for name in CARRIED}
-        if last.fit.dataset.train.ids is not fit.dataset.train.ids:  # these two hold a value for each row
+        if not np.array_equal(last.fit.dataset.train.ids, fit.dataset.train.ids):  # these two hold a value for each row
             kept |= {"pulls": None, "svm": None}
         return Results(request, fit=fit, behind=frozenset(CARRIED), **kept)
 

@@ -89,6 +89,11 @@ class Results:
         return run.outcome(self.optimum) if known and self.optimum else None
 
 
+# The fields that come after the runs. Until one is ready, its views keep the earlier Scene's value.
+CARRIED: tuple[str, ...] = ("optimum", "landscape", "inside", "inference", "path", "quality")
+CARRIED += ("pulls", "posterior", "prediction", "naive_bayes", "svm")
+
+
 def clock(run: Run, unit: str) -> Vector:
     """Return each iterate's time on the timeline."""
     return {"passes": run.passes, "seconds": run.seconds}.get(unit, np.arange(len(run.objective), dtype=float))

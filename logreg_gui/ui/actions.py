@@ -200,7 +200,7 @@ def _delete_selected(session: Session) -> None:
 
 
 def _zoom(window: "Window", factor: float) -> None:
-    plot = window.surface.plot if window.surface.plot.hasFocus() else window.boundary.plot
+    plot = window.stage.surface.plot if window.stage.surface.plot.hasFocus() else window.stage.boundary.plot
     plot.scrolled.emit(plot.keyboard_pointer, factor)
 
 

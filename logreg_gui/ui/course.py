@@ -51,7 +51,7 @@ class Course(QObject):
         if self.lesson:
             self.index, session = index, self._session
             slide = self.lesson.slides[index]
-            session.swap(self._histories[index])
+            session.switch_to(self._histories[index])
             session.hold(ghost=None, probe=None, pivot=None, selection=session.hand.selection[:0])
             self._conceal(bool(slide.question) and not revealed)
 
@@ -83,7 +83,7 @@ class Course(QObject):
 
     def leave(self) -> None:
         if self._own:
-            self._session.swap(self._own)
+            self._session.switch_to(self._own)
             self._own, self.lesson, self.index, self._histories = None, None, 0, []
             self._conceal(False)
 

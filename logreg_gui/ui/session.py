@@ -11,7 +11,7 @@ from typing import Any
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 
-from logreg_gui.analysis.results import Request, Results
+from logreg_gui.analysis.results import CARRIED, Request, Results
 from logreg_gui.limits import InputError
 from logreg_gui.runtime.timeline import Span, Timeline
 from logreg_gui.runtime.worker import MANY_ROWS, Pacer, Worker
@@ -47,7 +47,8 @@ class Session(QObject):
         self._greeting = False
         self._request = Request(scene)
         self._announced: Scene | None = None
-        self._framed_at = self._ticked_at = self._answered_at = perf_counter()
+        self._framed_at = self._ticked_at = perf_counter()
+        self._fresh_at = dict.fromkeys(("", *CARRIED), self._framed_at)  # for the runs, and each later field
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._show)
         self._ready.connect(self._receive, Qt.ConnectionType.QueuedConnection)
@@ -74,7 +75,7 @@ class Session(QObject):
         """Whether a field of the results has been out of date for long enough to say so."""
         results = self.results
         stale = results is None or results.request is not self._request or field in results.behind
-        return stale and perf_counter() - self._answered_at > DIM_AFTER
+        return stale and perf_counter() - self._fresh_at[field] > DIM_AFTER
 
     def awaits(self, field: str) -> bool:
         """Whether a field is about to arrive. Its views then stay as they are, and do not flicker."""
@@ -103,11 +104,9 @@ class Session(QObject):
         self.timeline.seek(None)
         self._ask()
 
-    def swap(self, history: History) -> History:
-        history, self.history = self.history, history
-        self.timeline.seek(None)
-        self._ask()
-        return history
+    def switch_to(self, history: History) -> None:
+        self.history = history
+        self.seek(None)
 
     def undo(self) -> None:
         self.history.undo()
@@ -190,11 +189,14 @@ class Session(QObject):
         if request == old:
             self.redraw()
             return
-        if self.results and self.results.request is old and not self.results.behind:
-            self._answered_at = perf_counter()
+        if self.results and self.results.request is old:
+            self._note_fresh(self.results)
         self._request = request
         self._worker.submit(request)
         self.redraw(AWAIT_RESULTS if len(scene.data.table) < MANY_ROWS else AWAIT_AMONG_MANY)
+
+    def _note_fresh(self, results: Results) -> None:
+        self._fresh_at |= dict.fromkeys(self._fresh_at.keys() - results.behind, perf_counter())
 
     def _announce(self) -> None:
         if self.scene is not self._announced:
@@ -205,8 +207,7 @@ class Session(QObject):
         self.results = self._worker.take() or self.results
         if self.results:
             self.span = Span.of(self.results.runs, self.results.scene.view.clock)
-            if not self.results.behind:
-                self._answered_at = perf_counter()
+            self._note_fresh(self.results)
         if perf_counter() - self._framed_at < FRAME:
             self.redraw()
         else:

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QResizeEvent,
 )
-from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files
@@ -23,18 +23,16 @@ from logreg_gui.ui.controls.sidebar import Sidebar, Strip
 from logreg_gui.ui.course import Course, shipped_lessons
 from logreg_gui.ui.documents import Documents
 from logreg_gui.ui.exporting import Exporter
+from logreg_gui.ui.focus import tab_stops
 from logreg_gui.ui.lesson_editor import LessonEditor
 from logreg_gui.ui.notice import Chores, Notice
-from logreg_gui.ui.panels.boundary import BoundaryCard
 from logreg_gui.ui.panels.slide import SlideCard
-from logreg_gui.ui.panels.surface import SurfaceCard
-from logreg_gui.ui.panels.tabs import TabsCard
+from logreg_gui.ui.panels.stage import GAP, Stage
 from logreg_gui.ui.panels.timeline_bar import TimelineBar
 from logreg_gui.ui.session import Session
 from logreg_gui.ui.theme import THEMES
 from logreg_gui.ui.widgets import box, holder
 
-GAP = 7
 HINT = "Click the big plot to add a point, or drag one, and watch the fit follow."
 
 
@@ -51,23 +49,14 @@ class Window(QMainWindow):
         self.sidebar = Sidebar(
             session, self.documents.ask_open, self.documents.choose_columns, lambda: actions.race(session)
         )
-        self.slide, self.boundary, self.surface = (
-            SlideCard(session, self.course),
-            BoundaryCard(session),
-            SurfaceCard(session),
-        )
-        self.tabs, self.strip, self.timeline = (
-            TabsCard(session),
-            Strip(session),
-            TimelineBar(session, self.toggle_presenting),
-        )
+        self.slide, self.stage = SlideCard(session, self.course), Stage(session)
+        self.strip, self.timeline = Strip(session), TimelineBar(session, self.toggle_presenting)
         self._lay_out()
         self.commands = actions.commands(self)
         self.menu_actions = actions.install(self)
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
-        session.scene_changed.connect(self._arrange)
         self._document = session.history.document
         session.scene_changed.connect(self._entitle)
         session.frame.connect(self._entitle)
@@ -76,14 +65,7 @@ class Window(QMainWindow):
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
     def _lay_out(self) -> None:
-        self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
-        self._plots = QSplitter(handleWidth=GAP, childrenCollapsible=False)
-        for splitter, parts in (self._right, (self.surface, self.tabs)), (self._plots, (self.boundary, self._right)):
-            for part in parts:
-                splitter.addWidget(part)
-        self._right.setSizes([5_300, 4_700])
-        self._plots.setSizes([5_800, 4_200])
-        stage = box(self.slide, self._plots, down=True, spacing=GAP)
+        stage = box(self.slide, self.stage, down=True, spacing=GAP)
         stage.setStretch(1, 1)
         whole = box(box(self.sidebar, stage, spacing=GAP), self.strip, self.timeline, down=True, spacing=GAP)
         whole.setStretch(0, 1)
@@ -92,29 +74,8 @@ class Window(QMainWindow):
         self.strip.hide()
         room = self.screen().availableSize()
         self.resize(room.shrunkBy(QMargins(10, 30, 10, 10)).boundedTo(QSize(1500, 860)))  # the frame needs room too
-        for name, restore in (
-            ("window", self.restoreGeometry),
-            ("plots", self._plots.restoreState),
-            ("right", self._right.restoreState),
-        ):
-            if isinstance(state := QSettings().value(f"layout/{name}"), QByteArray):
-                restore(state)
-
-    def _arrange(self, scene: Scene) -> None:
-        panels = scene.look.panels
-        for name, card in ("boundary", self.boundary), ("surface", self.surface), ("tabs", self.tabs):
-            card.setVisible(name in panels)
-        self._right.setVisible("surface" in panels or "tabs" in panels)
-        # Under a slide's words in large type there is no height to stack two plots in.
-        stacked = "boundary" in panels and not (
-            self.presenting and self.course.lesson and self.width() > 1.5 * self.height()
-        )
-        orientation = Qt.Orientation.Vertical if stacked else Qt.Orientation.Horizontal
-        if orientation != self._right.orientation():
-            self._right.setOrientation(orientation)
-            self._right.setSizes([5_200, 4_800])
-        if self.presenting:
-            self._plots.setSizes([5_600, 4_400] if stacked or len(panels) < 3 else [3_500, 6_500])
+        if isinstance(geometry := QSettings().value("layout/window"), QByteArray):
+            self.restoreGeometry(geometry)
 
     def _entitle(self) -> None:
         lesson, path, document = self.course.lesson, self.documents.path, self.session.history.document
@@ -159,17 +120,14 @@ class Window(QMainWindow):
         self.presenting = not self.presenting
         self.notice.dismiss()
         if self.presenting:
-            self._before = self.windowState(), self._plots.saveState()
+            self._usual_state = self.windowState()
         for widget in self.sidebar, self.menuBar():
             widget.setVisible(not self.presenting)
         self.strip.setVisible(self.presenting)
         self.strip.refresh(self.session.scene)
         self.timeline.present.setText("Leave" if self.presenting else "Present")
         self._apply_theme()
-        self._arrange(self.session.scene)
-        self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._before[0])
-        if not self.presenting:
-            self._plots.restoreState(self._before[1])
+        self.setWindowState(Qt.WindowState.WindowFullScreen if self.presenting else self._usual_state)
         self.setFocus()
 
     def escape(self) -> None:
@@ -210,20 +168,9 @@ class Window(QMainWindow):
                 command.act()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
-        """Tab goes card by card, the data first. Qt's own order is that in which controls happened to be built."""
-
-        def place(widget: QWidget) -> tuple[int, int]:
-            centre = widget.mapTo(self, widget.rect().center())
-            return centre.y() // 16, centre.x()
-
-        cards = self.notice, self.boundary, self.slide, self.sidebar, self.surface, self.tabs, self.strip, self.timeline
-        stops = [self.boundary.plot, *(w for card in cards for w in sorted(card.findChildren(QWidget), key=place))]
-        tab = Qt.FocusPolicy.TabFocus
-        stops = [
-            w
-            for w in dict.fromkeys(stops)
-            if w.isVisible() and w.isEnabled() and w.focusPolicy() & tab and not w.focusProxy()
-        ]
+        stage = self.stage
+        plots = stage.boundary.plot, self.notice, stage.boundary, self.slide
+        stops = tab_stops((*plots, self.sidebar, stage.surface, stage.tabs, self.strip, self.timeline))
         now = next((k for k, widget in enumerate(stops) if widget is self.focusWidget()), -forward)
         (widget := stops[(now + (1 if forward else -1)) % len(stops)]).setFocus(Qt.FocusReason.TabFocusReason)
         if self.sidebar.isAncestorOf(widget):
@@ -232,8 +179,6 @@ class Window(QMainWindow):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.notice.place()
-        if self.presenting:
-            self._arrange(self.session.scene)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
@@ -257,13 +202,7 @@ class Window(QMainWindow):
             return
         if self.presenting:
             self.toggle_presenting()
-        self._right.setOrientation(Qt.Orientation.Vertical)
-        for name, state in (
-            ("window", self.saveGeometry()),
-            ("plots", self._plots.saveState()),
-            ("right", self._right.saveState()),
-        ):
-            QSettings().setValue(f"layout/{name}", state)
+        QSettings().setValue("layout/window", self.saveGeometry())
         QSettings().sync()
         self.documents.autosave.close()
         self.session.close()

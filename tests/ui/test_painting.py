@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QInputDialog, QLineEdit
 from sklearn.linear_model import LogisticRegression
 
 from logreg_gui.engine.solvers import SOLVERS
@@ -60,7 +61,7 @@ def test_click_drag_right_click_undo_redo(user):
 
 @pytest.mark.parametrize("gesture", ["point", "slider"])
 def test_all_three_plots_move_while_the_mouse_is_down(user, gesture):
-    plots = user.map, user.surface, user.window.tabs.pages["convergence"].plot
+    plots = user.map, user.surface, user.window.stage.tabs.pages["convergence"].plot
     before = [plot.grab().toImage() for plot in plots]
 
     def check():
@@ -151,7 +152,7 @@ def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(open_win
     for solver in SOLVERS.values():
         user.choose("Solver 1", solver.label)
         assert all(user.find(setting.label) for setting in solver.settings if not setting.only_if)
-        page = user.window.tabs.pages["step"]
+        page = user.window.stage.tabs.pages["step"]
         assert page.numbers.full.startswith(f"{solver.label}, step 1") and page.rule.sizeHint().height() > 15
         assert "−gradient" in [key.label for key in user.surface.picture.legend]
 
@@ -210,7 +211,7 @@ def test_fitting_by_hand_then_letting_the_solver_continue(user):
 
 
 def test_three_dimensions_turn_with_the_mouse(user):
-    for card in user.window.boundary, user.window.surface:
+    for card in user.window.stage.boundary, user.window.stage.surface:
         user.press("3-D", card)
         before, points = card.plot.grab().toImage(), len(user.points)
         user.drag((0, 0), (0.5, 0.2), card.plot)
@@ -259,7 +260,7 @@ def test_the_tabs(open_window, qapp):
     user.press("λ path")
     user.press("Use best λ")
     assert user.scene.model.strength == pytest.approx(user.results.path.best, rel=0.01)
-    user.drag((0, 0), (2, 0), user.window.tabs.pages["path"].plots[0])
+    user.drag((0, 0), (2, 0), user.window.stage.tabs.pages["path"].plots[0])
     assert user.scene.model.strength == pytest.approx(100, rel=0.05)
     user.press("Coefficients")
     user.press("Copy table")
@@ -269,7 +270,9 @@ def test_the_tabs(open_window, qapp):
     assert (
         sum(len(mark.places) for mark in marks(user.map, Markers) if mark.symbol.fill == user.session.theme.card) == 20
     )
-    assert sum(int(cell) for row in user.window.tabs.pages["quality"].confusion.rows[1:] for cell in row[1:]) == 20
+    assert (
+        sum(int(cell) for row in user.window.stage.tabs.pages["quality"].confusion.rows[1:] for cell in row[1:]) == 20
+    )
 
 
 def test_points_can_be_placed_with_the_keyboard_alone(user):
@@ -291,3 +294,22 @@ def test_the_start_can_be_dragged_with_the_keyboard(open_window):
         QTest.keyClick(user.surface, Qt.Key.Key_Up, Qt.KeyboardModifier.ControlModifier)
         user.settle()
     assert user.scene.start.weights[2] > 0.1
+
+
+def test_any_two_weights_can_be_the_plane(open_window):
+    user = open_window(sample("moons", 100, model__features="poly"))
+    user.press("Choose the plane")
+    user.choose("Plane across", "x₁³")
+    user.choose("Plane up", "x₂")
+    assert [axis.label for axis in user.surface.picture.axes] == ["weight of x₁³", "weight of x₂"]
+    np.testing.assert_allclose(user.results.landscape.star, user.results.optimum.weights[[6, 2]])
+    assert "others are held at the optimum" in user.surface.picture.caption
+
+
+def test_renaming_a_class_does_not_swap_the_positive_one(user):
+    user.menu("Edit/Rename current class…")
+    dialog = user.window.findChild(QInputDialog)
+    QTest.keyClicks(dialog.findChild(QLineEdit), "yes")
+    QTest.keyClick(dialog, Qt.Key.Key_Return)
+    user.settle()
+    assert user.find("Class yes") and user.map.picture.bar.label == "P(B)"

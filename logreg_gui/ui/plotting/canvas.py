@@ -5,7 +5,7 @@ from math import ceil, log10
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPixmap
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPixmap
 from PySide6.QtWidgets import QGraphicsItem
 
 from pyqtgraph import AxisItem  # isort: skip
@@ -41,6 +41,12 @@ class Ruler(AxisItem):
             self._ticks = ticks
             self.setTicks(None if ticks is None else [ticks])
             self.setRange(*limits)
+
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
+        if painter.paintEngine().type() != QPaintEngine.Type.SVG:
+            super().paint(painter, *arguments)
+        elif specs := self.generateDrawSpecs(painter):  # replayed into SVG, its lines get the last item's clip
+            self.drawPicture(painter, *specs)
 
     def tickSpacing(self, low: float, high: float, size: float) -> list[tuple[float, float]]:
         least = abs(high - low) * min(self.spacing / max(size, 1), 0.22)
