@@ -7,7 +7,7 @@ from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.driver import Driver, Plan, Run
 from logreg_gui.engine.problem import Problem
 
-OPENING_STEPS = 12  # enough for Newton to finish, so that a drag shows whole fits
+OPENING_STEPS = 24  # enough for Newton to finish, so that a drag shows whole fits
 OPENING_SECONDS = 0.05
 
 

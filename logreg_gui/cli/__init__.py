@@ -1,5 +1,6 @@
 """The command line: the window, `fit` and `render`."""
 
+import gc
 import os
 import sys
 
@@ -7,6 +8,7 @@ import sys
 def main(argv: list[str] | None = None) -> int:
     # A second BLAS thread is rarely faster at these sizes, and competes with the window. It is read at import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.disable()  # importing makes many objects and no garbage; the window collects for itself
     from logreg_gui.cli.commands import run
     from logreg_gui.limits import InputError
 

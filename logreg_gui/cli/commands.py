@@ -1,6 +1,7 @@
 """What each command does. Only the window and `render` import Qt."""
 
 import argparse
+import gc
 import io
 import json
 import sys
@@ -43,6 +44,8 @@ def run(words: list[str]) -> int:
     args = parser.parse_args(words[command != "window" :])
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell λ
+    if command != "window":
+        gc.enable()
     with np.errstate(all="ignore"):
         return {"window": window, "fit": fit, "render": render}[command](args)
 

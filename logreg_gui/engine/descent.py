@@ -52,7 +52,7 @@ def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point
         if abs(fall) <= precision * max(here.objective, problem.penalty.absent):
             return replace(here, weights=target), step
         # Far from the optimum the curvature is still falling, so Newton's step is too short.
-        length = 1.7 if fall > 0.1 * here.objective and not problem.penalty.has_l1 else 1.0
+        length = 1.7 if fall > 0.1 * here.objective else 1.0
         there = backtrack(problem, here, partial(between, here.weights, target), length, 0.05, hessian=True).found
         if there is None:
             break

@@ -40,8 +40,12 @@ class Logit(Link):
     formula = r"\frac{1}{1+e^{-z}}"
 
     def loss(self, z: Array, sign: Array | float) -> Array:
+        """log(1 + e^−|m|) − min(m, 0) of the margin m, in place: the loss surface spends its time here."""
         margin = sign * z
-        return np.log1p(np.exp(-np.abs(margin))) - np.minimum(margin, 0)
+        loss = np.abs(margin)
+        np.log1p(np.exp(np.negative(loss, out=loss), out=loss), out=loss)
+        loss -= np.minimum(margin, 0, out=margin)
+        return loss
 
     def derivatives(self, z: Array, sign: Array | float) -> tuple[Array, Array, Array]:
         margin = sign * z

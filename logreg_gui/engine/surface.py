@@ -7,7 +7,6 @@ interpolation's highest terms vanish. The penalty has kinks, and is added exactl
 from functools import cache
 
 import numpy as np
-from numpy.polynomial import chebyshev
 
 from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
 from logreg_gui.engine.checkpoint import checkpoint
@@ -15,7 +14,7 @@ from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.engine.problem import Problem
 
 RESOLUTION = 128
-NODE_COUNTS = (18, 26, 36, 60)
+NODE_COUNTS = (20, 36, 60)
 PROBES = np.linspace(0, RESOLUTION - 1, 48).round().astype(np.intp)  # where the error is estimated
 TOLERANCE = 0.04  # of the gap to the lowest height, where that gap is not tiny
 LOWEST_CONTOUR = 2e-3  # of the range
@@ -67,7 +66,9 @@ def penalty_surface(problem: Problem, plane: Plane, frame: Frame) -> Matrix:
     b, penalty, (u, v), offset = b[:, None], problem.penalty, plane.basis, plane.offset
     spanning = np.stack([offset, u, v])
     q = spanning * penalty.l2 @ spanning.T
-    heights = (q[0, 0] / 2 + q[0, 1] * a + q[1, 1] / 2 * a * a) + (q[0, 2] * b + q[2, 2] / 2 * b * b) + q[1, 2] * b * a
+    heights = (q[0, 2] + q[1, 2] * a) * b
+    heights += q[0, 0] / 2 + q[0, 1] * a + q[1, 1] / 2 * a * a
+    heights += q[2, 2] / 2 * b * b
     moving = (u != 0) | (v != 0)
     heights += np.abs(offset) @ (penalty.l1 * ~moving)
     for j in np.flatnonzero(penalty.l1 * moving):
@@ -78,6 +79,7 @@ def penalty_surface(problem: Problem, plane: Plane, frame: Frame) -> Matrix:
 @cache
 def _chebyshev(count: int) -> tuple[Vector, Matrix, Matrix]:
     """Return nodes in [0, 1], the map from their values to a series, and from that to the even grid."""
-    nodes = chebyshev.chebpts1(count)
-    to_series = np.linalg.inv(chebyshev.chebvander(nodes, count - 1))
-    return (nodes + 1) / 2, to_series, chebyshev.chebvander(np.linspace(-1, 1, RESOLUTION), count - 1)
+    angles, orders = np.pi * (np.arange(count, 0, -1) - 0.5) / count, np.arange(count)
+    to_series = np.linalg.inv(np.cos(np.outer(angles, orders)))  # Tₖ(cos θ) = cos kθ
+    to_grid = np.cos(np.outer(np.arccos(np.linspace(-1, 1, RESOLUTION)), orders))
+    return (np.cos(angles) + 1) / 2, to_series, to_grid

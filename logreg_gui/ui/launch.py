@@ -36,6 +36,7 @@ def application() -> QApplication:
 
 def open_window(content: Scene | Lesson, path: Path | None, remark: str) -> NoReturn:
     app = application()
+    gc.freeze()  # the modules stay for good, and no collection need look at them
     window = Window(content if isinstance(content, Scene) else opening_scene())
     sys.excepthook = lambda kind, error, trace: window.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -43,7 +44,6 @@ def open_window(content: Scene | Lesson, path: Path | None, remark: str) -> NoRe
         window.documents.show(content, path)
     window.show()
     window.greet(remark, play=path is None)
-    gc.freeze()
     # All work is on disk by now. A background thread may still be deep in a long computation, so do not wait for it.
     os._exit(app.exec())
 

@@ -75,7 +75,7 @@ class Button(QToolButton):
         checkable: bool = False,
     ) -> None:
         super().__init__()
-        self._icon = icon
+        self._icon, self._look = icon, ("", "", 0)
         self.setText(literal(("" if icon else name) if text is None else text))
         self.setCheckable(checkable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -105,13 +105,12 @@ class Button(QToolButton):
 
     def _paint_icon(self) -> None:
         """Take the icon's size and colour from the text's, which the theme sets."""
-        self.setIconSize(QSize(1, 1) * round(max(self.font().pixelSize(), 13) * 1.3))
-        if self._icon:
-            self.setIcon(
-                glyph_icon(
-                    self._icon, self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText).name()
-                )
-            )
+        colour = self.palette().color(QPalette.ColorGroup.Active, QPalette.ColorRole.ButtonText).name()
+        if (look := (self._icon, colour, max(self.font().pixelSize(), 13))) != self._look:
+            self._look = look
+            self.setIconSize(QSize(1, 1) * round(look[2] * 1.3))
+            if self._icon:
+                self.setIcon(glyph_icon(self._icon, colour))
 
 
 class Combo(QComboBox):

@@ -65,7 +65,7 @@ def _lower(hessian: Matrix, slope: Vector, l1: Vector, weights: Vector, trial: V
 def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
     """Guess each weight's sign, solve the system that the guess makes linear, and correct the guess."""
     hessian = hessian + np.diag(1e-11 * hessian.diagonal() + 1e-200)  # twin columns would make it singular
-    weights, settled = here.weights.copy(), True
+    weights, settled, free = here.weights.copy(), True, l1 == 0
     for attempt in range(20 + 5 * len(weights)):
         checkpoint()
         slope = here.gradient + hessian @ (weights - here.weights)
@@ -74,10 +74,10 @@ def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
             if attempt and not entering.any():
                 break
             signs = np.where(entering, -np.sign(slope), np.sign(weights)) * (l1 > 0)
-        active = np.flatnonzero((signs != 0) | (l1 == 0))
-        move = np.zeros_like(weights)
-        move[active] = np.linalg.solve(hessian[active[:, None], active], -(slope + l1 * signs)[active])
-        crossing = np.flatnonzero((weights + move) * signs < 0)
+        active = ((signs != 0) | free).nonzero()[0]
+        move = np.zeros(len(weights))
+        move[active] = np.linalg.solve(hessian.take(active, 0).take(active, 1), -(slope + l1 * signs)[active])
+        crossing = ((weights + move) * signs < 0).nonzero()[0]
         settled = len(crossing) == 0
         if settled:
             weights += move

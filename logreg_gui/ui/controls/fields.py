@@ -189,11 +189,13 @@ def setting_field(session: Session, setting: Setting, path: str, when: Condition
 class Group(QWidget):
     """Fields that are built anew whenever the key that they depend on changes."""
 
-    def __init__(self, key: Callable[[Scene], object], build: Callable[[Scene], list[Any]], down: bool = True) -> None:
+    def __init__(
+        self, key: Callable[[Scene], object], build: Callable[[Scene], list[Any]], down: bool = True, spacing: int = 4
+    ) -> None:
         super().__init__()
         self._key, self._build, self._built_for = key, build, object()
         self.parts: list[Any] = []
-        self._layout = box(down=down, spacing=4 if down else 2)
+        self._layout = box(down=down, spacing=spacing)
         self.setLayout(self._layout)
 
     def refresh(self, scene: Scene) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QScrollArea
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls import model
 from logreg_gui.ui.controls.data import DataSection
-from logreg_gui.ui.controls.fields import Binding, Choice
+from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group
 from logreg_gui.ui.controls.section import Folded
 from logreg_gui.ui.controls.solvers import NAMES, SolverSection, with_solver
 from logreg_gui.ui.session import Session
@@ -54,13 +54,19 @@ class Sidebar(QScrollArea):
 class Strip(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        solver = Choice(session, "Solver", "The selected solver.", Binding(lambda s: s.runner.name, with_solver), NAMES)
-        self._fields = [*model.feature_fields(session, "Features")[:3], *model.penalty_fields(session)[:2], solver]
-        for field in self._fields:
-            field.caption.setHidden(isinstance(field, Choice))
-        self.column.addLayout(box(*self._fields, spacing=14))
+        self._fields = Group(lambda scene: self.isVisible(), self._build, down=False, spacing=14)
+        self.column.addWidget(self._fields)
         session.scene_changed.connect(self.refresh)
 
+    def _build(self, scene: Scene) -> list[Field]:
+        if not self.isVisible():
+            return []
+        session = self.session
+        solver = Choice(session, "Solver", "The selected solver.", Binding(lambda s: s.runner.name, with_solver), NAMES)
+        fields = [*model.feature_fields(session, "Features")[:3], *model.penalty_fields(session)[:2], solver]
+        for field in fields:
+            field.caption.setHidden(isinstance(field, Choice))
+        return fields
+
     def refresh(self, scene: Scene) -> None:
-        for field in self._fields if self.isVisible() else ():
-            field.refresh(scene)
+        self._fields.refresh(scene)

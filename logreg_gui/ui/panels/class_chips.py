@@ -48,7 +48,7 @@ def rename_class(session: Session, label: int, parent: QWidget) -> None:
 
 class ClassChips(Group):
     def __init__(self, session: Session) -> None:
-        super().__init__(lambda scene: (scene.data.classes, session.theme), self._chips, down=False)
+        super().__init__(lambda scene: (scene.data.classes, session.theme), self._chips, down=False, spacing=2)
         self._session = session
         session.frame.connect(self._show)
 

@@ -22,7 +22,7 @@ from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
 from logreg_gui.ui.theme import blend, packed, ramp, rgb
 
-GRID, COARSE_GRID = 128, 48
+GRID, COARSE_GRID = 113, 48
 CONTOUR_PROBABILITIES = (0.1, 0.25, 0.75, 0.9)
 FAN = 20  # boundaries drawn from the posterior
 
@@ -92,12 +92,13 @@ def _map(moment: Moment, grid: Section, z: Array) -> list[Mark]:
         lines = contours(*frame.grid(*field.shape), field, CONTOUR_PROBABILITIES[0 if fit.binary else 2 :])
     else:
         colours = regions.map_colours(fit, z, theme)
+        x, y, coarse = grid.x[::2], grid.y[::2], z[:, ::2, ::2]  # enough for faint lines
         if fit.binary:
-            lines = contours(grid.x, grid.y, z[0], map(fit.link.predictor, CONTOUR_PROBABILITIES))
+            lines = contours(x, y, coarse[0], map(fit.link.predictor, CONTOUR_PROBABILITIES))
         elif fit.one_vs_rest and moment.scene.view.binary_boundaries:
             return _claims(moment, grid, z, frame)
         else:
-            lines = contours(grid.x, grid.y, fit.likelihood.probabilities(z).max(axis=0), CONTOUR_PROBABILITIES[2:])
+            lines = contours(x, y, fit.likelihood.probabilities(coarse).max(axis=0), CONTOUR_PROBABILITIES[2:])
     return [Image.of_samples(colours, frame), Lines(lines, theme.ink, 1, 0.2)]
 
 

@@ -89,6 +89,7 @@ class Plot(QGraphicsView):
         self.setMouseTracking(True)
         self.setAcceptDrops(False)
         self.setInteractive(False)
+        self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontAdjustForAntialiasing)  # or the axes repaint too
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)  # `display` knows what changed
         # An opaque viewport spares Qt from repainting the card behind it.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
