@@ -94,6 +94,9 @@ def repeated(path, rows, inputs, classes=2, digits=3):
 
 
 def limits(folder):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_DATA, (4 * 2**30,) * 2)
+
     path = folder / "table.csv"
     # The limit's name, and the tables just under and just over it: rows, inputs, classes, digits.
     cases = {
@@ -107,11 +110,10 @@ def limits(folder):
         for shape in under, over:
             size, began = repeated(path, *shape).stat().st_size, time.perf_counter()
             command = [sys.executable, "-m", "logreg_gui", "fit", path, "--json", "--target", "class"]
-            done = subprocess.run(command, capture_output=True, text=True)
+            done = subprocess.run(command, capture_output=True, text=True, preexec_fn=cap)
             said = json.loads(done.stdout)["status"] if done.returncode == 0 else done.stderr.strip()[-200:]
             side, seconds = "under" if shape is under else "over", time.perf_counter() - began
             print(f"{name}, {side} ({size / 1e6:.0f} MB): {said} in {seconds:.1f} s")
-            assert resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss < 4 * 2**20, "more than 4 GB were resident"
             assert said == "converged" if shape is under else done.returncode == 2 and name in said
 
 

@@ -7,6 +7,7 @@ interpreted like those of a small file.
 import glob
 import re
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TextIO
@@ -22,6 +23,7 @@ from logreg_gui.data.reading.progress import BATCH, Progress, part, steps
 from logreg_gui.data.table import Values
 
 BLOCK = 250_000  # characters
+PIECE = 64_000_000  # bytes at a time, since DuckDB keeps all the memory that it has once used
 FEW = 50  # distinct texts
 MAX_BULK_COLUMNS = 500  # DuckDB takes longer to plan a wider query than the `csv` module to read
 
@@ -35,27 +37,31 @@ def add_in_bulk(grid: Grid, text: TextIO, size: int, progress: Progress) -> bool
         return False
     heads = [collector.to_cells(lambda _: progress(0)) for collector in grid.collectors]
     casts = {n: cast for n, head in enumerate(heads) if (cast := _cast(f"cell{n}", head))}
+    pieces: list[list[tuple[Values, Positions]]] = []
+    total, count = 0, size // PIECE + 1
     try:
         with tempfile.TemporaryDirectory() as folder, _connect() as database:
             # A copy has a known encoding, no title, and a name that is neither a pattern nor an address.
             copy = Path(folder, "body.csv")
-            lines = _copy(text, copy, grid, size, part(progress, 0, 0.1))
-            if lines is None:
-                return False
-            _run(database, _split_query(casts, len(heads), grid.separator, copy), part(progress, 0.1, 0.7))
-            rows = len(database.table("cells"))
-            grid.check_length(rows)
-            if rows != lines:
-                return False
-            columns = [
-                _fetch(database, n, casts, rows, grid.collectors[n], step)
-                for n, step in steps(range(len(heads)), part(progress, 0.7, 1))
-            ]
+            while rows := _copy(text, copy, grid, total, lambda: progress(min(len(pieces) / count, 1))):
+                done = min(len(pieces), count - 1)
+                share = part(progress, done / count, (done + 1) / count)
+                _run(database, _split_query(casts, len(heads), grid.separator, copy), part(share, 0, 0.7))
+                grid.check_length(total + len(database.table("cells")))
+                if len(database.table("cells")) != rows:
+                    return False
+                fetches = steps(range(len(heads)), part(share, 0.7, 1))
+                pieces.append([_fetch(database, n, casts, rows, grid.collectors[n], step) for n, step in fetches])
+                database.execute("DROP TABLE cells")
+                total += rows
     except duckdb.Error:
         return False
-    for collector, column in zip(grid.collectors, columns):
-        collector.add_coded(*column)
-    grid.length += rows
+    if rows is None:
+        return False
+    for columns in pieces:
+        for collector, column in zip(grid.collectors, columns):
+            collector.add_coded(*column)
+    grid.length += total
     return True
 
 
@@ -69,11 +75,11 @@ def _connect() -> Database:
     )
 
 
-def _copy(text: TextIO, copy: Path, grid: Grid, size: int, progress: Progress) -> int | None:
-    """Return the number of lines, or None if DuckDB would misread them."""
+def _copy(text: TextIO, copy: Path, grid: Grid, earlier: int, tick: Callable[[], None]) -> int | None:
+    """Copy the next piece. Return its number of lines, or None if DuckDB would misread them."""
     lines, has_quotes = 0, False
     with copy.open("wb") as file:
-        while block := (text.read(BLOCK) + text.readline()).encode(errors="replace"):
+        while file.tell() < PIECE and (block := (text.read(BLOCK) + text.readline()).encode(errors="replace")):
             # Looking for one byte is much quicker than for two.
             if any(quirk[-1:] in block and quirk[:1] in block and quirk in block for quirk in _QUIRKS):
                 return None
@@ -84,8 +90,8 @@ def _copy(text: TextIO, copy: Path, grid: Grid, size: int, progress: Progress) -
             lines += int(np.count_nonzero(breaks)) + (not block.endswith(b"\n"))
             has_quotes = has_quotes or b'"' in block
             if not has_quotes:
-                grid.check_length(lines)
-            progress(file.tell() / size)
+                grid.check_length(earlier + lines)
+            tick()
     return lines
 
 
