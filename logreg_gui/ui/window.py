@@ -81,7 +81,8 @@ class Window(QMainWindow):
         lesson, path, document = self.course.lesson, self.documents.path, self.session.history.document
         name = lesson.title if lesson else path.name if path else self.session.scene.data.title
         self.setWindowTitle(f"{name} – logreg-gui")
-        if document is not self._document:  # a message about the last document is out of date
+        hint_taken = self.notice.text.text() == HINT and self.session.history.past
+        if document is not self._document or hint_taken:  # then the message is out of date
             self._document = document
             self.notice.dismiss()
 

@@ -210,6 +210,12 @@ def test_fitting_by_hand_then_letting_the_solver_continue(user):
     assert (user.results.run.weights[0] == mine).all() and "converged" in user.sentence
 
 
+def test_the_arrow_of_a_shallow_fit_stays_within_reach(open_window):
+    user = open_window(sample(model__strength=300.0))
+    user.press("Fit by hand")
+    assert user.map.picture.frame.holds(*marks(user.map, Markers)[-1].places)
+
+
 def test_three_dimensions_turn_with_the_mouse(user):
     for card in user.window.stage.boundary, user.window.stage.surface:
         user.press("3-D", card)

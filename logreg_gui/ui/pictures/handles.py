@@ -11,15 +11,16 @@ from logreg_gui.ui.pictures.regions import section
 from logreg_gui.ui.plotting.marks import DASHED, Area, Arrow, Lines, Mark, Markers, Symbol, Viewport, outline
 
 BRUSH = 26  # radius, in pixels
-ARROW_HEIGHT = 2.0  # the arrow ends where the predictor has risen by this
+RISE = 2.0  # the arrow ends where the predictor has risen by this, if that is within reach
 
 
 @dataclass(frozen=True, eq=False)
 class Handles:
-    """A straight boundary in pixels: the predictor is 0 at the centre, and ARROW_HEIGHT at centre + arrow."""
+    """A straight boundary in pixels: the predictor is 0 at the centre, and `rise` at centre + arrow."""
 
     centre: Vector
     arrow: Vector
+    rise: float = RISE
 
     @classmethod
     def of(cls, moment: Moment, view: Viewport) -> "Handles | None":
@@ -32,13 +33,16 @@ class Handles:
         slope = z[1:] - z[0]
         if not 1e-5 < norm(slope) < 1e6:  # a flat model has no boundary to take hold of
             return cls(near, np.array([view.width / 5, 0]))
-        return cls(near - z[0] * slope / (slope @ slope), ARROW_HEIGHT * slope / (slope @ slope))
+        centre, uphill = near - z[0] * slope / (slope @ slope), slope / norm(slope)
+        to_edges = (np.where(uphill > 0, 2 * middle, 0) - centre) / np.where(uphill == 0, -1e-9, uphill)
+        length = max(min(RISE / norm(slope), float(to_edges.min()) - 12), 24)
+        return cls(centre, length * uphill, length * norm(slope))
 
     def weights(self, moment: Moment, view: Viewport) -> Vector:
         """Return the nearest weights that draw this boundary."""
         assert moment.fit is not None
         pixels = self.centre + 100 * np.eye(3, 2, -1)
-        wanted = ARROW_HEIGHT * (pixels - self.centre) @ self.arrow / (self.arrow @ self.arrow)
+        wanted = self.rise * (pixels - self.centre) @ self.arrow / (self.arrow @ self.arrow)
         design, now = _design(moment, moment.fit, view, pixels), moment.weights()
         return now + np.linalg.lstsq(design.T, wanted - now @ design)[0]
 

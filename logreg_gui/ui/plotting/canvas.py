@@ -180,14 +180,18 @@ class Margins(Layer):
             self._paint_bar(painter, self.picture.bar)
 
     def _label(self, painter: QPainter, text: str, centre: QPointF, angle: float) -> None:
-        room = self.outer.height() - 10 if angle else self.area.width()
+        metrics = QFontMetricsF(painter.font())
+        room = self.outer.height() - 4 if angle else self.area.width()
+        text = elided(text, metrics, room)
+        if angle:  # a long label gives up being centred before it runs off the top
+            centre.setY(max(centre.y(), metrics.horizontalAdvance(text) / 2 + 2))
         painter.save()
         painter.translate(centre)
         painter.rotate(angle)
         painter.drawText(
             QRectF(-room / 2, -50, room, 100),
             Qt.AlignmentFlag.AlignCenter,
-            elided(text, QFontMetricsF(painter.font()), room),
+            text,
         )
         painter.restore()
 
