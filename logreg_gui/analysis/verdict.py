@@ -105,8 +105,7 @@ def verdict(results: Results) -> Verdict:
         remedy = STANDARDIZE if unscaled else runner_change("Run longer", max_iter=longer) if more else USE_NEWTON
         return Verdict(f"{solver} reached its limit of {steps}, {gap}.", remedy, trouble=True)
     if run.ending is Ending.RULE:
-        tolerance = SOLVERS[scene.runner.name].tolerance if scene.runner.tolerance is None else scene.runner.tolerance
-        tighter = runner_change("Tighten the rule", tolerance=tolerance / 1000)
+        tighter = runner_change("Tighten the rule", tolerance=plan(scene.runner, scene.seed).threshold / 1000)
         return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter, trouble=True)
     remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.runner.name != "newton" else ADD_L2
     return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy, trouble=True)

@@ -17,6 +17,8 @@ def main(argv: list[str] | None = None) -> int:
     except InputError as error:
         print("logreg-gui:", " ".join(str(error).splitlines()), file=sys.stderr)
         return 2
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        return 0
     except MemoryError:
         print("logreg-gui: Memory ran out. Use fewer rows, inputs or terms.", file=sys.stderr)
         return 2

@@ -48,6 +48,10 @@ class Plan:
     max_iter: int | None = None
     seed: int = 0
 
+    @property
+    def threshold(self) -> float:
+        return SOLVERS[self.solver].tolerance if self.tolerance is None else self.tolerance
+
     def limit(self, weights: int) -> int:
         return min(self.max_iter or SOLVERS[self.solver].max_iter, MAX_STORED_WEIGHTS // weights)
 
@@ -99,7 +103,6 @@ class Driver:
         self._problem, self._plan, self._meter = problem, plan, Meter()
         self._steps = lockstep(replace(problem, meter=self._meter), start, plan)
         self._limit = plan.limit(problem.size)
-        self._tolerance = SOLVERS[plan.solver].tolerance if plan.tolerance is None else plan.tolerance
         self._weights, self._figures = np.empty((64, problem.size)), np.empty((64, 4))
         self._count, self._seconds = 0, 0.0
         self.ending: Ending | None = None
@@ -147,7 +150,7 @@ class Driver:
         self._count += 1
         if not finite or point.objective > BLOWN_UP * max(self._figures[0, 0], self._problem.rows):
             self.ending = Ending.BLEW_UP
-        elif self._progress(k) <= self._tolerance:
+        elif self._progress(k) <= self._plan.threshold:
             self.ending = Ending.RULE
         elif k == self._limit:
             self.ending = Ending.LIMIT

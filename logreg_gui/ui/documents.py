@@ -21,10 +21,7 @@ from logreg_gui.ui.importing import ImportDialog
 from logreg_gui.ui.notice import Chores, Notice
 from logreg_gui.ui.session import Session
 
-OPENABLE = {
-    ".csv .tsv .txt .xlsx .xlsm .xls .ods .logreg .lesson": "Tables, scenes and lessons",
-    "": "All files",
-}
+OPENABLE = {".csv .tsv .txt .xlsx .xlsm .xls .ods .logreg .lesson": "Tables, scenes and lessons", "": "All files"}
 MOST_RECENT = 8
 
 

@@ -59,13 +59,7 @@ class LessonEditor(Dialog):
         )
         self._need_slide = [
             Button("Use current view", "Give this slide the view that the window shows now", self._recapture),
-            Button(
-                "Show",
-                "Go through the lesson from this slide",
-                self._try_out,
-                "play",
-                "Show",
-            ),
+            Button("Show", "Go through the lesson from this slide", self._try_out, "play", "Show"),
             Button("Save lesson…", "Save one file that students can open", save),
         ]
         self._need_slide[-1].setObjectName("remedy")

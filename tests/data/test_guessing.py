@@ -16,8 +16,7 @@ def table_of(columns):
 
 
 @pytest.mark.parametrize(
-    ("sample", "target"),
-    [("anes96", "vote"), ("challenger", "damage"), ("penguins", "species"), ("wine", "cultivar")],
+    ("sample", "target"), [("anes96", "vote"), ("challenger", "damage"), ("penguins", "species"), ("wine", "cultivar")]
 )
 def test_samples(sample, target):
     table = read_table(SAMPLES / f"{sample}.csv")

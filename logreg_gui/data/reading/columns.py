@@ -6,17 +6,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg_gui.data.reading.cells import (
-    DATE,
-    LABEL_OR_MISSING,
-    MISSING,
-    NUMBER,
-    WORD,
-    Cells,
-    Mask,
-    quoted,
-    tidy,
-)
+from logreg_gui.data.reading.cells import DATE, LABEL_OR_MISSING, MISSING, NUMBER, WORD, Cells, Mask, quoted, tidy
 from logreg_gui.data.table import Column, Values
 from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE
 

@@ -100,10 +100,7 @@ def _model_fields(session: Session) -> list[Any]:
     def family(name: str) -> Any:
         return lambda scene: many(scene) and scene.model.multiclass == name
 
-    positive = Binding(
-        lambda s: s.positive,
-        lambda s, name: changed(s, "model.positive", name),
-    )
+    positive = Binding(lambda s: s.positive, lambda s, name: changed(s, "model.positive", name))
     pivot = Binding(
         lambda s: s.model.pivot if s.model.pivot in s.active_classes else s.active_classes[0],
         lambda s, name: changed(s, "model.pivot", name),

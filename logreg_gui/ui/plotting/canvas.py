@@ -188,11 +188,7 @@ class Margins(Layer):
         painter.save()
         painter.translate(centre)
         painter.rotate(angle)
-        painter.drawText(
-            QRectF(-room / 2, -50, room, 100),
-            Qt.AlignmentFlag.AlignCenter,
-            text,
-        )
+        painter.drawText(QRectF(-room / 2, -50, room, 100), Qt.AlignmentFlag.AlignCenter, text)
         painter.restore()
 
     def _paint_bar(self, painter: QPainter, bar: ColourBar) -> None:
