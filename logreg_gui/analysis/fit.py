@@ -41,9 +41,9 @@ class Fit:
         )
         counts = np.bincount(cases.labels)
         row_weights = len(cases) / (len(counts) * counts[cases.labels]) if model.balanced else None
-        none = np.zeros(len(design) * len(likelihood.outputs))
+        none = Penalty.none(len(design) * len(likelihood.outputs))
         targets = likelihood.targets(cases.labels)
-        problem = Problem(design, targets, likelihood, Penalty(none, none), model.intercept, row_weights, scaling)
+        problem = Problem(design, targets, likelihood, none, model.intercept, row_weights, scaling)
         return cls(dataset, features, problem, compute_clock() - began)
 
     def penalised(self, strength: float, l1_ratio: float) -> "Fit":

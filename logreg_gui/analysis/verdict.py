@@ -29,7 +29,6 @@ class Remedy:
 class Verdict:
     text: str
     remedy: Remedy | None = None
-    trouble: bool = False
 
 
 def setting(label: str, path: str, value: object) -> Remedy:
@@ -70,7 +69,7 @@ def verdict(results: Results) -> Verdict:
         simpler = (
             setting("Use linear features", "model.features", "linear") if scene.model.features != "linear" else None
         )
-        return Verdict(str(results.trouble), simpler, trouble=True)
+        return Verdict(str(results.trouble), simpler)
     run, solver = results.run, SOLVERS[scene.runner.name].label
     figures = f"Objective {readable(run.objective[-1])}" + (
         f", accuracy {results.accuracy:.1%}." if results.accuracy is not None else "."
@@ -84,42 +83,42 @@ def verdict(results: Results) -> Verdict:
     steps = counted(run.iterations, "iteration")
     if outcome is Outcome.SEPARATED:
         how = "separate the classes" if optimum.separation == "complete" else "separate some of the points perfectly"
-        return Verdict(f"These features {how}, so the weights grow without end.", ADD_L2, trouble=True)
+        return Verdict(f"These features {how}, so the weights grow without end.", ADD_L2)
     if outcome is Outcome.CONVERGED:
         return _converged(results, fit, optimum, f"{solver} converged in {steps}.", figures)
     if outcome is Outcome.DIVERGED:
-        return Verdict(f"{solver} diverged after {steps}: its steps overshoot.", _calm_down(scene), trouble=True)
+        return Verdict(f"{solver} diverged after {steps}: its steps overshoot.", _calm_down(scene))
     if not optimum.certain:
         remedy = STANDARDIZE if fit.problem.scaling else ADD_L2 if fit.problem.penalty.absent else None
-        return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy, trouble=True)
+        return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
     unscaled = fit.problem.scaling is not None
     rose = (np.diff(run.objective[-10:]) > 1e-9 * run.objective[-1]).any()
     if outcome is Outcome.MAX_ITER and rose and scene.runner.settings.get("stepping") == "fixed":
         text = f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle."
-        return Verdict(text, _calm_down(scene), trouble=True)
+        return Verdict(text, _calm_down(scene))
     if outcome is Outcome.MAX_ITER:
         longer = min(10 * run.iterations, MAX_ITERATIONS)
         can_run = replace(scene.runner, max_iter=longer)
         more = plan(can_run, 0).limit(fit.problem.size) > run.iterations
         remedy = STANDARDIZE if unscaled else runner_change("Run longer", max_iter=longer) if more else USE_NEWTON
-        return Verdict(f"{solver} reached its limit of {steps}, {gap}.", remedy, trouble=True)
+        return Verdict(f"{solver} reached its limit of {steps}, {gap}.", remedy)
     if run.ending is Ending.RULE:
         tighter = runner_change("Tighten the rule", tolerance=plan(scene.runner, scene.seed).threshold / 1000)
-        return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter, trouble=True)
+        return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter)
     remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.runner.name != "newton" else ADD_L2
-    return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy, trouble=True)
+    return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy)
 
 
 def _converged(results: Results, fit: Fit, optimum: Optimum, said: str, figures: str) -> Verdict:
     if collinear := collinearity(fit, optimum):
-        return Verdict(f"{said} {collinear}", ADD_L2, trouble=True)
+        return Verdict(f"{said} {collinear}", ADD_L2)
     penalty = fit.problem.penalty
     if penalty.has_l1 and not (optimum.weights * penalty.l1).any():
         # The first weight enters where λ falls to the largest slope of the likelihood.
         slopes = np.abs(fit.problem.at(optimum.weights).gradient)[penalty.l1 > 0]
         lower = float(f"{slopes.max() / results.scene.model.l1_share / 4:.2g}")
-        return Verdict("L1 has set every weight to zero.", setting("Lower λ", "model.strength", lower), trouble=True)
+        return Verdict("L1 has set every weight to zero.", setting("Lower λ", "model.strength", lower))
     return Verdict(f"{said} {figures}")
 
 

@@ -28,14 +28,14 @@ def descend(problem: Problem, start: Vector | None = None, precision: float = PR
 
     Without a penalty, the point has its Hessian.
     """
-    arrived, here = False, None
+    arrived, here, first = False, None, np.zeros(problem.size) if start is None else start
     if start is None and problem.rows >= SAMPLE * max(20 * problem.size, 500):
         here, arrived = _from_a_sample(problem, precision)
     elif problem.size >= MANY_WEIGHTS and not problem.penalty.has_l1:
-        here, arrived = _by_lbfgs(problem, np.zeros(problem.size) if start is None else start, precision)
+        here, arrived = _by_lbfgs(problem, first, precision)
     if here is not None and arrived and not problem.penalty.absent:
         return here, np.zeros(problem.size)
-    return _by_newton(problem, here.weights if here else np.zeros(problem.size) if start is None else start, precision)
+    return _by_newton(problem, here.weights if here else first, precision)
 
 
 def _model_step(problem: Problem, here: Point, hessian: Matrix | None) -> tuple[Vector, float]:

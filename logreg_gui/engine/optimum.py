@@ -75,8 +75,8 @@ def whitened(problem: Problem, terms: Span) -> tuple[Problem, Matrix]:
     """Return the unpenalised problem in well-conditioned terms, and the matrix that maps its weights back."""
     if terms.condition < 100 and not len(terms.null):
         return problem, np.eye(problem.shape[1])
-    none = np.zeros(problem.shape[0] * len(terms.whitening))
-    return replace(problem, design=terms.whitening @ problem.design, penalty=Penalty(none, none)), terms.whitening
+    none = Penalty.none(problem.shape[0] * len(terms.whitening))
+    return replace(problem, design=terms.whitening @ problem.design, penalty=none), terms.whitening
 
 
 def _is_minimum(problem: Problem, point: Point, step: Vector) -> bool:

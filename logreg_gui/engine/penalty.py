@@ -15,6 +15,10 @@ class Penalty:
     centre: Vector | None = None  # ADMM tethers its smooth step to a point other than zero
 
     @classmethod
+    def none(cls, size: int) -> "Penalty":
+        return cls(np.zeros(size), np.zeros(size))
+
+    @classmethod
     def elastic_net(cls, strength: float, l1_ratio: float, penalised: Vector) -> "Penalty":
         return cls(strength * l1_ratio * penalised, strength * (1 - l1_ratio) * penalised)
 

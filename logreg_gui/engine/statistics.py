@@ -63,8 +63,8 @@ def likelihood_ratio(problem: Problem, optimum: Optimum, coefficient: Vector) ->
     white, back = whitened(problem.standardised, optimum.span)
     constraint = problem.from_standard(back) @ coefficient
     allowed = np.linalg.svd(constraint[None] / np.abs(constraint).max())[2][1:]
-    none = np.zeros(len(allowed) * problem.shape[0])
-    reduced = replace(white, design=allowed @ white.design, penalty=Penalty(none, none))
+    none = Penalty.none(len(allowed) * problem.shape[0])
+    reduced = replace(white, design=allowed @ white.design, penalty=none)
     tests = []
     for full, part, weights in zip(problem.parts, reduced.parts, np.split(optimum.weights, len(problem.parts))):
         without = descend(part)[0].nll if len(allowed) else full.at(0 * weights).nll

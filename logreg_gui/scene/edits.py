@@ -15,7 +15,7 @@ from logreg_gui.scene.scene import Runner, Scene, Start, changed
 
 def held_values(scene: Scene) -> dict[str, float]:
     """Return the value of each input that is not plotted."""
-    table = scene.data.table if scene.data.original is None else scene.data.original
+    table = scene.data.unedited
     return {
         name: scene.view.held.get(name, table[name].typical) for name in scene.data.inputs if name not in scene.axes
     }
@@ -118,10 +118,10 @@ def remove_class(scene: Scene, label: int) -> Scene:
     return _with_classes(scene, classes[:label] + classes[label + 1 :], labels - (labels > label))
 
 
-def add_solver(scene: Scene, name: str | None = None) -> Scene:
+def add_solver(scene: Scene) -> Scene:
     if len(scene.solvers) >= MAX_SOLVERS:
         raise InputError(f"The limit is {MAX_SOLVERS} solvers in one race.")
-    name = name or next(other for other in SOLVERS if all(runner.name != other for runner in scene.solvers))
+    name = next(other for other in SOLVERS if all(runner.name != other for runner in scene.solvers))
     return replace(scene, solvers=(*scene.solvers, Runner(name)), selected=len(scene.solvers))
 
 

@@ -46,6 +46,10 @@ class Data(Part, frozen=True):
     original: Table | None = None  # a loaded table before any edit
 
     @property
+    def unedited(self) -> Table:
+        return self.table if self.original is None else self.original
+
+    @property
     def classes(self) -> tuple[str, ...]:
         return self.table[self.target].levels or ()
 

@@ -18,15 +18,13 @@ CANVAS = Frame(-4, 4, -4, 4)
 
 
 def opening_scene() -> Scene:
-    return with_sample(
-        Scene(_sample_data(Sample(), 0), solvers=(Runner("newton"), Runner("gd", {"stepping": "safe"}))), Sample()
-    )
+    solvers = (Runner("newton"), Runner("gd", {"stepping": "safe"}))
+    return framed(Scene(_sample_data(Sample(), 0), solvers=solvers))
 
 
 def race_scene() -> Scene:
     solvers = (Runner("newton"), Runner("gd", {"stepping": "safe"}, max_iter=60), Runner("bfgs"))
-    sample = Sample("moons", 160, 0.27)
-    return with_sample(Scene(_sample_data(sample, 0), Model("poly", strength=0.3), solvers), sample)
+    return framed(Scene(_sample_data(Sample("moons", 160, 0.27), 0), Model("poly", strength=0.3), solvers))
 
 
 def _sample_data(sample: Sample, seed: int) -> Data:
@@ -52,7 +50,7 @@ def resampled(scene: Scene, sample: Sample | None, seed: int) -> Scene:
     if old is None or sample is None:
         return replace(scene, seed=seed)
     before, fresh = _sample_data(old, scene.seed).table, _sample_data(sample, seed).table
-    theirs = (table.ids >= min(old.size, FIRST_PLACED_ID)) | differing(table, before)
+    theirs = (table.ids >= old.size) | differing(table, before)
     touched = np.union1d(table.ids[theirs], np.setdiff1d(before.ids, table.ids))
     merged = table.take(theirs).joined(fresh.take(~np.isin(fresh.ids, touched)))
     return replace(scene, seed=seed, data=replace(scene.data, table=merged, sample=sample))
@@ -124,7 +122,7 @@ def with_columns(scene: Scene, data: Data) -> Scene:
 
 
 def reverted(scene: Scene) -> Scene:
-    return changed(scene, "data.table", scene.data.table if scene.data.original is None else scene.data.original)
+    return changed(scene, "data.table", scene.data.unedited)
 
 
 def describe_edits(data: Data) -> str:

@@ -1,6 +1,7 @@
 """Opening and saving: tables, scenes and lessons, recent files, and work that was never saved."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -144,31 +145,25 @@ class Documents:
         )
 
     def save_to(self, path: Path) -> None:
-        scene, document = self._session.scene, self._session.history.document
-
-        def saved(_: object) -> None:
-            self._mark_saved(document, path, scene)
-            self._announce(path)
-
-        self._chores.run(f"Saving {path.name}", lambda progress: files.save(path, scene), saved, essential=True)
+        scene = self._session.scene
+        self._write(path, scene, partial(self._mark_saved, self._session.history.document, path, scene))
 
     def ask_save_lesson(self) -> None:
         ask_path(self._notice, "Save lesson", {files.LESSON_SUFFIX: "Lesson"}, self.save_lesson_to, "lesson")
 
     def save_lesson_to(self, path: Path) -> None:
         draft = self._course.draft
+        self._write(path, draft, partial(setattr, self._course, "saved_draft", draft))
 
+    def _write(self, path: Path, content: Scene | Lesson, mark_saved: Callable[[], None]) -> None:
         def saved(_: object) -> None:
-            self._course.saved_draft = draft
-            self._announce(path)
+            mark_saved()
+            remember(path)
+            self.autosave.touch()
+            self._session.redraw()
+            self._notice.say(f"Saved {path.name}.", seconds=3)
 
-        self._chores.run(f"Saving {path.name}", lambda progress: files.save(path, draft), saved, essential=True)
-
-    def _announce(self, path: Path) -> None:
-        remember(path)
-        self.autosave.touch()
-        self._session.redraw()
-        self._notice.say(f"Saved {path.name}.", seconds=3)
+        self._chores.run(f"Saving {path.name}", lambda progress: files.save(path, content), saved, essential=True)
 
     def offer_recovery(self, earlier: Iterator[Folder] | None = None) -> bool:
         """Offer the newest unsaved work, with a way to the older."""

@@ -78,12 +78,9 @@ def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
         move = np.zeros(len(weights))
         move[active] = np.linalg.solve(hessian.take(active, 0).take(active, 1), -(slope + l1 * signs)[active])
         crossing = ((weights + move) * signs < 0).nonzero()[0]
-        settled = len(crossing) == 0
-        if settled:
-            weights += move
-        elif _lower(
-            hessian, slope, l1, weights, clipped := np.where((weights + move) * signs < 0, 0.0, weights + move)
-        ):
+        settled, clipped = len(crossing) == 0, weights + move
+        clipped[crossing] = 0.0
+        if settled or _lower(hessian, slope, l1, weights, clipped):
             weights, signs[crossing] = clipped, 0.0
         else:  # go only as far as the first weight that reaches zero, and leave it there
             reach = -weights[crossing] / move[crossing]

@@ -80,16 +80,19 @@ class BoundaryCard(Card):
         self._scale.setVisible(scene.positive is not None and (flat or scene.view.model_3d))
         straight = flat and scene.view.scale == "predictor"
         self._slice.setVisible(len(scene.data.inputs) > 2 or straight or (scene.view.model_3d and not flat))
-        if (source := scene.data.original) is not self._source:  # a stray click must not invent a row of a real table
+        if (source := scene.data.original) is not self._source:
             self._source = source
-            choose_tool(self.session, "point" if source is None else "inspect")
+            self._take_usual_tool()
+
+    def _take_usual_tool(self) -> None:
+        """A stray click must not invent a row of a real table."""
+        choose_tool(self.session, "point" if self._source is None else "inspect")
 
     def _show(self, moment: Moment) -> None:
         for name, button in self._tools.items():
             button.setChecked(name == moment.hand.tool)
-            button.setVisible(
-                moment.theme.scale == 1 or name in ("point", "fit", moment.hand.tool)
-            )  # a lecture needs few
+            # A lecture needs few tools.
+            button.setVisible(moment.theme.scale == 1 or name in ("point", "fit", moment.hand.tool))
         late = self.session.behind()
         if not self.session.awaits("optimum") and (moment.results, moment.concealed, late) != self._judged:
             self._judged = moment.results, moment.concealed, late
@@ -106,7 +109,7 @@ class BoundaryCard(Card):
             was_held = self.session.scene.start.held
             self.session.edit(remedy.label, remedy.edit)
             if was_held:
-                choose_tool(self.session, "point" if self._source is None else "inspect")
+                self._take_usual_tool()
                 self.session.play_from_start()
 
     def _press(self, pointer: Pointer) -> Drag | None:

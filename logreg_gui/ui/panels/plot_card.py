@@ -82,14 +82,13 @@ def fill_button(session: Session, panel: Panel) -> Button:
 
 
 def toggle_button(
-    session: Session, name: str, tip: str, path: str, values: tuple[object, object] = (False, True), icon: str = ""
+    session: Session, name: str, tip: str, path: str, values: tuple[object, object] = (False, True)
 ) -> Button:
     """A button that is down while the Scene has the second value."""
     button = Button(
         name,
         tip,
         lambda: session.set(f"Switch {name}", path, values[lookup(session.scene, path) != values[1]]),
-        icon,
         checkable=True,
     )
     session.scene_changed.connect(lambda scene: button.setChecked(lookup(scene, path) == values[1]))
