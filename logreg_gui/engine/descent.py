@@ -19,7 +19,7 @@ from logreg_gui.engine.solvers.newton import between
 from logreg_gui.engine.solvers.quadratic import model_minimum, promised_fall
 
 PRECISION = 1e-14
-SAMPLE = 16  # every 16th row
+SAMPLE = 17  # every 17th row: where the classes take turns, every 16th would hold only one
 MANY_WEIGHTS = 60
 
 
@@ -72,7 +72,7 @@ def _from_a_sample(problem: Problem, precision: float) -> tuple[Point, bool]:
     here, last = problem.at(rough), np.inf
     while True:
         target, fall = _model_step(problem, here, hessian)
-        # The sample's curvature is at most 16 times the true one, which bounds the gap. It must see every weight.
+        # The sample's curvature is at most 17 times the true one, which bounds the gap. It must see every weight.
         arrived = SAMPLE * fall <= precision * here.objective and hessian.diagonal().min() > 0
         if arrived or not 0 < fall < last / 10 or not (there := problem.at(target)).objective <= here.objective:
             return here, bool(arrived)
