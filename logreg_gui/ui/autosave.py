@@ -104,7 +104,7 @@ class Autosave(QObject):
         if chore and chore.error:
             self._written = (None, None)
             return chore.error
-        if chore and self.superseded:
+        if chore and self.superseded and self._written == self._unsaved():  # not a write from before the restore
             self.superseded.release(discard=True)
             self.superseded = None
         return None
