@@ -12,6 +12,7 @@ import numpy as np
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.scene import edits, files
 from logreg_gui.scene.scene import Runner
+from logreg_gui.scene.snapshots import Snapshot
 from logreg_gui.ui.course import shipped_lessons
 from tests.benchmarks.load import write_csv
 from tests.benchmarks.measure import fresh_seed, row, timed
@@ -81,7 +82,7 @@ def window(screen, folder):
         exporter, documents = screen.window.exporter, screen.window.documents
         jobs = {
             "save": partial(documents.save_to, folder / "a.logreg"),
-            "autosave": documents.autosave.flush,
+            "autosave": partial(Snapshot(folder / "snapshot").write, user.scene),
             "export PNG": partial(exporter.write_image, "all", folder / "a.png"),
             "export PDF": partial(exporter.write_image, "all", folder / "a.pdf"),
             "export GIF": partial(exporter.write_animation, "all", folder / "a.gif"),
