@@ -56,7 +56,8 @@ def greet(window, *arguments, **options):
     QTimer.singleShot(1500, lambda: (jobs[work](window), QTimer.singleShot(300, close)))
 
 launch.Window.greet = greet
-launch.open_window(sample("moons", 100_000, model__features="poly", solvers=(Runner("bfgs"),)), None, "")
+scene = sample("moons", 100_000, model__features="poly", solvers=(Runner("bfgs"),))
+launch.open_window(None, lambda progress: (scene, []))
 """
 
 

@@ -12,14 +12,15 @@ from msgspec.structs import replace
 
 from logreg_gui.analysis.analyst import fitted
 from logreg_gui.analysis.results import Request
-from logreg_gui.cli.options import Parser, add_scene_options, open_content, within
+from logreg_gui.cli.options import Parser, add_scene_options, check_before_reading, open_content, within
 from logreg_gui.cli.system import require_qt
+from logreg_gui.data.reading import Progress
 from logreg_gui.export import PLOTS, TABLES, report
 from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
+from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Look, Scene, View
-from logreg_gui.scene.sources import opening_scene
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
@@ -95,14 +96,13 @@ def render(args: argparse.Namespace) -> int:
 
 
 def window(args: argparse.Namespace) -> int:
-    try:
-        (content, guesses), path = open_content(args), args.file
-        remark = " ".join(guess.rpartition(" Choose")[0] for guess in guesses)
-    except InputError as error:
-        if sys.stderr is not None:
-            raise
-        content, path, remark = opening_scene(), None, str(error)  # started without a console to say it in
+    def read(progress: Progress) -> tuple[Scene | Lesson, list[str]]:
+        content, guesses = open_content(args, progress)
+        return content, [guess.rpartition(" Choose")[0] for guess in guesses]
+
+    if sys.stderr is not None:  # without a console, the window says what is wrong
+        check_before_reading(args)
     require_qt(with_display=True)
     from logreg_gui.ui.launch import open_window
 
-    open_window(content, path, remark)
+    open_window(args.file, read)

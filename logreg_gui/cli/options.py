@@ -7,7 +7,7 @@ from typing import NoReturn
 
 from msgspec.structs import replace
 
-from logreg_gui.data.reading import read_table
+from logreg_gui.data.reading import Progress, check_readable, read_table
 from logreg_gui.data.table import find
 from logreg_gui.engine.driver import STOPPING_RULES
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
@@ -88,7 +88,15 @@ def add_scene_options(parser: Parser) -> None:
     add("--set", action="append", default=[], metavar="NAME=VALUE", help=f"a solver's own setting ({own})")
 
 
-def open_content(args: argparse.Namespace) -> tuple[Scene | Lesson, list[str]]:
+def check_before_reading(args: argparse.Namespace) -> None:
+    """Refuse what is wrong whatever the file holds."""
+    if args.file is None:
+        open_content(args)
+    else:
+        check_readable(args.file)
+
+
+def open_content(args: argparse.Namespace, progress: Progress = lambda _: None) -> tuple[Scene | Lesson, list[str]]:
     """Return what the file and the options describe, and what had to be guessed."""
     path: Path | None = args.file
     if path is None:
@@ -96,7 +104,7 @@ def open_content(args: argparse.Namespace) -> tuple[Scene | Lesson, list[str]]:
     elif path.suffix.lower() in (files.SCENE_SUFFIX, files.LESSON_SUFFIX):
         content = files.load(path)
     else:
-        table = read_table(path, args.sheet)
+        table = read_table(path, args.sheet, progress)
         for name in args.categories:
             table = table.with_column(table[name].as_categories())
         data = sources.table_data(table, path.name, args.target, args.columns)

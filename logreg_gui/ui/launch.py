@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn
 
@@ -13,6 +14,8 @@ from PySide6.QtWidgets import QApplication
 
 from logreg_gui.analysis.analyst import fitted
 from logreg_gui.analysis.results import clock
+from logreg_gui.data.reading import Progress
+from logreg_gui.limits import InputError
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import opening_scene
@@ -34,7 +37,12 @@ def application() -> QApplication:
     return app
 
 
-def open_window(content: Scene | Lesson, path: Path | None, remark: str) -> NoReturn:
+def open_window(path: Path | None, read: Callable[[Progress], tuple[Scene | Lesson, list[str]]]) -> NoReturn:
+    try:
+        content, guesses = read(lambda _: None)
+        remark = " ".join(guesses)
+    except InputError as error:
+        content, path, remark = opening_scene(), None, str(error)
     app = application()
     gc.freeze()  # the modules stay for good, and no collection need look at them
     window = Window(content if isinstance(content, Scene) else opening_scene())

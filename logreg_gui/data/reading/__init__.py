@@ -19,7 +19,7 @@ from logreg_gui.data.reading.workbook import is_workbook, read_workbook, workshe
 from logreg_gui.data.table import Table
 from logreg_gui.limits import MAX_FILE_BYTES, InputError
 
-__all__ = ["guarded", "read_table", "read_text", "sheet_names", "unguarded"]
+__all__ = ["Progress", "check_readable", "guarded", "read_table", "read_text", "sheet_names", "unguarded"]
 
 
 def read_table(path: Path, sheet: str | None = None, progress: Progress = lambda _: None) -> Table:
@@ -47,6 +47,11 @@ def read_text(text: str, progress: Progress = lambda _: None) -> Table:
 def sheet_names(path: Path) -> list[str]:
     with _open(path) as file:
         return worksheet_names(file) if is_workbook(file) else []
+
+
+def check_readable(path: Path) -> None:
+    with _open(path):
+        pass
 
 
 @contextmanager
