@@ -11,7 +11,7 @@ from msgspec.structs import replace as replace_part
 from logreg_gui.analysis.cache import Cache, Job
 from logreg_gui.analysis.dataset import build_dataset
 from logreg_gui.analysis.details import details
-from logreg_gui.analysis.fit import Fit, plan
+from logreg_gui.analysis.fit import Fit, needs_all_levels, plan
 from logreg_gui.analysis.quality import accuracy
 from logreg_gui.analysis.race import Race
 from logreg_gui.analysis.results import CARRIED, Request, Results
@@ -113,8 +113,9 @@ class Analyst:
     def _fit(self, scene: Scene) -> tuple[Fit, Fit]:
         """Return the fit without its penalty, and with it."""
         data, model, cache = scene.data, scene.model, self._cache
-        rows = (data.table, data.target, data.inputs, model.holdout, scene.seed)
-        dataset = cache.get("dataset", rows, lambda: build_dataset(data, model.holdout, scene.seed))
+        all_levels = needs_all_levels(model)
+        rows = (data.table, data.target, data.inputs, model.holdout, scene.seed, all_levels)
+        dataset = cache.get("dataset", rows, lambda: build_dataset(data, model.holdout, scene.seed, all_levels))
         shape = replace_part(model, penalty="none", strength=0.0, l1_ratio=0.0)
         base = cache.get("base", (dataset, shape), lambda: Fit.unpenalised(dataset, model))
         return base, cache.get(

@@ -24,23 +24,33 @@ class NothingToFitError(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Coding:
-    """How one column becomes inputs: a number as itself, and text as 0/1 for each level but the first."""
+    """How one column becomes inputs: a number as itself, and text as 0/1 for each coded level."""
 
     column: Column
     inputs: range
     levels: Indices | None  # those that occur
 
+    @property
+    def coded_levels(self) -> Indices:
+        """All but the first, unless the column stands in for the intercept."""
+        assert self.levels is not None
+        return self.levels[len(self.levels) - len(self.inputs) :]
+
+    @property
+    def keeps_all_levels(self) -> bool:
+        return self.levels is not None and len(self.levels) == len(self.inputs)
+
     def encode(self, values: Vector) -> Matrix:
         if self.levels is None:
             return values[None]
         nearest = np.clip(np.round(values), self.levels[0], self.levels[-1])
-        return (nearest == self.levels[1:, None]).astype(float)
+        return (nearest == self.coded_levels[:, None]).astype(float)
 
     @property
     def names(self) -> list[str]:
         if self.levels is None:
             return [self.column.name]
-        return [f"{self.column.name}={self.column.text(level)}" for level in self.levels[1:]]
+        return [f"{self.column.name}={self.column.text(level)}" for level in self.coded_levels]
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,17 +76,28 @@ class Dataset:
     dropped: int
     seed: int
 
+    @property
+    def level_inputs(self) -> range:
+        """The inputs of the column that keeps all its levels, if one does. Together they act as an intercept."""
+        return next((coding.inputs for coding in self.codings.values() if coding.keeps_all_levels), range(0))
+
+    @property
+    def baseline(self) -> int | None:
+        """The input that a model with an intercept would leave out."""
+        return min(self.level_inputs, default=None)
+
     def inputs(self, cases: Cases) -> Inputs:
         codings = self.codings.values()
         names = tuple(name for coding in codings for name in coding.names)
         factors = tuple(None if c.levels is None else c.column.name for c in codings for _ in c.inputs)
-        return Inputs(cases.values, names, factors, lambda: lottery(cases.ids, self.seed + 1))
+        return Inputs(cases.values, names, factors, lambda: lottery(cases.ids, self.seed + 1), self.baseline)
 
     def encode(self, columns: dict[str, Vector]) -> Matrix:
         return np.vstack([coding.encode(columns[name]) for name, coding in self.codings.items()])
 
 
-def build_dataset(data: Data, holdout: float, seed: int) -> Dataset:
+def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = False) -> Dataset:
+    """With `all_levels`, the first text column that varies gets an input for its first level too."""
     table = data.table
     complete = table.complete_rows((data.target, *data.inputs))
     rows = slice(None) if complete.all() else complete
@@ -97,7 +118,10 @@ def build_dataset(data: Data, holdout: float, seed: int) -> Dataset:
     for column in (table[name] for name in data.inputs):
         levels = None if column.levels is None else np.flatnonzero(np.bincount(column.values[rows].astype(np.intp)))
         width = 1 if levels is None else len(levels) - 1
-        codings[column.name] = Coding(column, range(count, count := count + width), levels)
+        if all_levels and levels is not None and len(levels) > 1:
+            width, all_levels = len(levels), False
+        codings[column.name] = Coding(column, range(count, count + width), levels)
+        count += width
     if count == 0:
         raise InputError(f"Column {data.inputs[0]!r} has only one value, so there is nothing to fit on.")
     check_size(count, 1, len(codes))

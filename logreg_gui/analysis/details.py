@@ -46,7 +46,7 @@ def details(latest: Callable[[], Results], base: Fit, cache: Cache) -> Iterator[
     model = (fit, weights.tobytes())
 
     if view.naive_bayes != "off":
-        settings = (view.naive_bayes == "shared", scene.model.balanced)
+        settings = (view.naive_bayes == "shared", scene.model.balanced, fit.dataset.baseline)
         yield "naive_bayes", (train, settings), once(NaiveBayes.fit, train.values, train.labels, *settings)
     if view.svm and fit.binary:
         yield "svm", (base, view.svm_strength), once(fit_svm, base.problem, view.svm_strength)

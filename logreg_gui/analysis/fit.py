@@ -10,6 +10,7 @@ from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.checkpoint import compute_clock
 from logreg_gui.engine.design import Features, learn_features
 from logreg_gui.engine.driver import Plan
+from logreg_gui.engine.features import FEATURE_MAPS, Polynomial
 from logreg_gui.engine.likelihoods import Bernoulli, Likelihood, Multinomial
 from logreg_gui.engine.links import LINKS, Link
 from logreg_gui.engine.penalty import Penalty
@@ -98,8 +99,16 @@ class Fit:
     def start(self, start: Start, seed: int) -> Vector:
         if start.kind == "random":
             return self.problem.from_standard(np.random.default_rng(seed).standard_normal(self.problem.size))
-        fits = start.kind == "custom" and len(start.weights) == self.problem.size
-        return np.array(start.weights) if fits else np.zeros(self.problem.size)
+        weights = np.array(start.weights if start.kind == "custom" else ())
+        outputs, baseline = self.problem.shape[0], self.dataset.baseline
+        if baseline is not None and len(weights) == self.problem.size - outputs:  # saved with the first level at zero
+            weights = np.insert(weights.reshape(outputs, -1), baseline, 0.0, axis=1).ravel()
+        return weights if len(weights) == self.problem.size else np.zeros(self.problem.size)
+
+
+def needs_all_levels(model: Model) -> bool:
+    """Without an intercept, a level that has no term would be pinned at z = 0. Kernels pin nothing."""
+    return not model.intercept and issubclass(FEATURE_MAPS[model.features], Polynomial)
 
 
 def choose_likelihood(names: tuple[str, ...], model: Model) -> Likelihood:

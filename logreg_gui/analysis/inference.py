@@ -107,4 +107,8 @@ def _notes(fit: Fit, optimum: Optimum) -> tuple[str, ...]:
         notes.append("Odds ratios need the logit link and linear features.")
     elif problem.likelihood.shift_invariant:
         notes.append("Softmax weights compare no two classes; the pivot model gives odds ratios.")
+    elif fit.dataset.level_inputs:
+        name = next(name for name, coding in fit.dataset.codings.items() if coding.keeps_all_levels)
+        others = " where the other terms are zero" if len(fit.dataset.level_inputs) < problem.shape[1] else ""
+        notes.append(f"With no intercept, each level of {name} has its own log-odds{others}.")
     return tuple(notes)

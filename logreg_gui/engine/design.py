@@ -9,6 +9,7 @@ import numpy as np
 from logreg_gui.engine.arrays import Array, Matrix, row_blocks
 from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.features import FEATURE_MAPS, Basis, Inputs, Linear, Polynomial, check_size
+from logreg_gui.engine.rounding import without_noise
 from logreg_gui.engine.scaling import Scaling
 from logreg_gui.engine.setting import Values, resolved
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
@@ -80,6 +81,7 @@ def learn_features(
     inputs: Inputs, kind: str, settings: Values, *, standardize: bool, intercept: bool, outputs: int = 1, seed: int = 0
 ) -> tuple[Features, Matrix, Scaling | None]:
     """Return the features, their design matrix, and the scaling that would standardise it if it is not."""
+    inputs = replace(inputs, values=without_noise(inputs.values))
     scaling = Scaling.learn(inputs.values, intercept) if standardize else Scaling.identity(len(inputs.names))
     family = FEATURE_MAPS[kind]
     seen = inputs if issubclass(family, Polynomial) else replace(inputs, values=scaling.apply(inputs.values))
@@ -91,6 +93,7 @@ def learn_features(
         return features, design, None
     if not standardize and not -MAX_MAGNITUDE <= design.min() <= design.max() <= MAX_MAGNITUDE:
         raise InputError("These powers of the inputs are too large to compute with. Turn Standardize on.")
+    design = without_noise(design, least_size=1.0 if standardize else 0.0)  # standardised inputs have size 1
     terms = Scaling.learn(design[intercept:], intercept)
     terms = terms.with_intercept() if intercept else terms
     if standardize:

@@ -28,6 +28,7 @@ class Inputs:
     names: tuple[str, ...]
     factors: tuple[str | None, ...]  # for a 0/1 input, the text column that it codes
     lottery: Callable[[], Vector]  # a fixed, seeded number in [0, 1) for each row
+    baseline: int | None  # the 0/1 input of a first level, which stands in for the intercept
 
 
 class Basis(ABC):
@@ -61,7 +62,9 @@ class Polynomial(Basis):
             for monomial in newest:
                 coded = {inputs.factors[j] for j in monomial} - {None}
                 following = range(monomial[-1] if monomial else 0, len(inputs.names))
-                longer += [(*monomial, j) for j in following if inputs.factors[j] not in coded]
+                products = [(*monomial, j) for j in following if inputs.factors[j] not in coded]
+                # x times the baseline is x less its products with the other levels.
+                longer += [term for term in products if len(term) == 1 or inputs.baseline not in term]
                 check_size(len(self.monomials) + len(longer), 1, 1, exact=False)
             self.monomials += (newest := longer)
         self.names = [_monomial_name(monomial, inputs.names) for monomial in self.monomials]

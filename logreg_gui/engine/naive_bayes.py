@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
+from logreg_gui.engine.rounding import without_noise
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,18 +16,23 @@ class NaiveBayes:
     variances: Matrix
 
     @classmethod
-    def fit(cls, values: Matrix, labels: Indices, shared: bool, balanced: bool = False) -> "NaiveBayes":
+    def fit(
+        cls, values: Matrix, labels: Indices, shared: bool, balanced: bool = False, redundant: int | None = None
+    ) -> "NaiveBayes":
+        """A redundant input repeats what others say, and would count their evidence twice."""
         counts = np.bincount(labels)
         groups = [values[:, labels == label] for label in range(len(counts))]
         means = np.stack([group.mean(axis=1) for group in groups])
         variances = np.stack([group.var(axis=1) for group in groups])
         if shared:
             variances[:] = counts @ variances / counts.sum()
-        overall = np.where(np.ptp(values, axis=1) > 0, values.var(axis=1), 1e9)
+        variances += 1e-9 * values.var(axis=1) + 1e-300  # a class of one has no width
+        ignored = np.ptp(without_noise(values), axis=1) == 0
+        if redundant is not None:
+            ignored[redundant] = True
+        means[:, ignored], variances[:, ignored] = values[ignored, 0], 1.0  # alike in all classes, so no evidence
         prior = np.ones(len(counts)) if balanced else counts
-        return cls(
-            np.log(prior / prior.sum()), means, variances + 1e-9 * overall + 1e-300
-        )  # a class of one has no width
+        return cls(np.log(prior / prior.sum()), means, variances)
 
     def evidence(self, values: Matrix, inputs: Sequence[int]) -> Matrix:
         """Return classes × rows: the log density of these inputs."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg_gui.analysis.fit import Fit
 from logreg_gui.analysis.inference import Inference
+from logreg_gui.analysis.odds import level_terms, table_units
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.verdict import collinearity, counted, verdict
 from logreg_gui.engine.arrays import Matrix
@@ -18,19 +19,25 @@ def figure(value: float) -> str:
     return "" if np.isnan(value) else f"{value:.4g}"
 
 
+def ratio(value: float, digits: int = 4) -> str:
+    """Close to 1, spell three digits of the difference from 1."""
+    distance = abs(value - 1)
+    if 0 < distance < 10.0 ** (2 - digits):
+        digits = min(3 - int(np.floor(np.log10(distance))), 15)
+    return "" if np.isnan(value) else f"{value:.{digits}g}"
+
+
 def p_value(value: float) -> str:
     return "" if np.isnan(value) else "< 1e-16" if value < 1e-16 else f"{value:.2g}" if value < 1e-3 else f"{value:.3f}"
+
+
+SPELLINGS: dict[str, Callable[[float], str]] = {"Wald p": p_value, "LR p": p_value}
+SPELLINGS |= dict.fromkeys(("odds", "odds ratio", "2.5%", "97.5%"), ratio)
 
 
 def coefficient_columns(table: Inference) -> dict[str, Matrix]:
     """Return the valid figures, by heading."""
     fit = table.fit
-    slopes = np.where(np.arange(fit.problem.shape[1]) < fit.features.intercept, np.nan, 1.0)
-    low, high = table.interval or (None, None)
-    with np.errstate(over="ignore"):
-        odds, odds_low, odds_high = (
-            np.exp(x) * slopes if x is not None and table.has_odds else None for x in (table.estimates, low, high)
-        )
     # L1's zeros are in the weights as fitted; converting a polynomial to the data's units mixes them away.
     as_fitted = table.weights.reshape(fit.problem.shape) if fit.features.term_scaling else None
     columns = {
@@ -40,20 +47,30 @@ def coefficient_columns(table: Inference) -> dict[str, Matrix]:
         "z": table.z,
         "Wald p": table.wald_p,
         "LR p": table.ratio_p,
-        "odds ratio": odds,
-        "2.5%": odds_low,
-        "97.5%": odds_high,
+        **(_odds_columns(table) if table.has_odds else {}),
     }
     return {heading: values for heading, values in columns.items() if values is not None}
+
+
+def _odds_columns(table: Inference) -> dict[str, Matrix]:
+    units, levels = table_units(table), level_terms(table.fit)
+    units[: table.fit.features.intercept] = np.nan
+    with np.errstate(over="ignore"):
+        odds, *interval = (np.exp(units * values) for values in (table.estimates, *(table.interval or ())))
+    columns = {}
+    if np.nanmin(units) != 1 or np.nanmax(units) != 1:
+        columns["per"] = np.broadcast_to(units, odds.shape)
+    if levels.any():
+        columns["odds"] = np.where(levels, odds, np.nan)
+    if not levels.all():
+        columns["odds ratio"] = np.where(levels, np.nan, odds)
+    return columns | dict(zip(("2.5%", "97.5%"), interval))
 
 
 def coefficient_rows(table: Inference, spell: Callable[[float], str] | None = None) -> list[list[str]]:
     """Return the heading, then a row for each weight."""
     columns = coefficient_columns(table)
-    cells = [
-        [*map(spell or (p_value if name.endswith(" p") else figure), values.ravel())]
-        for name, values in columns.items()
-    ]
+    cells = [[*map(spell or SPELLINGS.get(name, figure), values.ravel())] for name, values in columns.items()]
     return [["term", *columns], *map(list, zip(table.fit.weight_names, *cells))]
 
 
@@ -70,10 +87,16 @@ def odds_sentence(table: Inference, target: str) -> str | None:
     if not table.has_odds:
         return None
     fit, first = table.fit, int(table.fit.features.intercept)
-    strength = np.abs(fit.problem.to_standard(table.weights).reshape(fit.problem.shape))[:, first:]
+    estimates = table.estimates[:, first:].copy()
+    strength = fit.problem.to_standard(table.weights).reshape(fit.problem.shape)[:, first:].copy()
+    if levels := fit.dataset.level_inputs:  # these are log-odds: a ratio compares each with the first
+        estimates[:, levels] -= estimates[:, levels[:1]]
+        strength[:, levels] = estimates[:, levels] * fit.dataset.train.values[levels].std(axis=1)
+    strength = np.abs(strength)
+    strength[:, levels[:1]] = -1  # never compare a level with itself
     output, term = np.unravel_index(strength.argmax(), strength.shape)
     coding = next(coding for coding in fit.dataset.codings.values() if term in coding.inputs)
-    weight, column = table.estimates[output, term + first], coding.column
+    weight, column = estimates[output, term], coding.column
     if coding.levels is not None:
         change = f"Having {fit.features.names[term + first]} rather than {column.text(coding.levels[0])}"
     else:  # choose a unit in which the factor is readable
@@ -83,8 +106,8 @@ def odds_sentence(table: Inference, target: str) -> str | None:
         change = f"{amount} {noun} of {column.name}" if unit == 1 else f"{amount} {noun}s in {column.name}"
         weight *= unit
     others = ", the other inputs fixed" * (len(fit.dataset.codings) > 1)
-    factor = np.exp(min(weight, 700))
-    return f"{change} multiplies the odds of {target} = {modelled(fit, int(output))} by {factor:.3g}{others}."
+    factor = ratio(np.exp(min(weight, 700)), digits=3)
+    return f"{change} multiplies the odds of {target} = {modelled(fit, int(output))} by {factor}{others}."
 
 
 def equations(table: Inference, most_terms: int = 12) -> list[str]:

@@ -2,13 +2,14 @@
 
 import numpy as np
 
+from logreg_gui.analysis.odds import level_terms, natural_units
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
-from logreg_gui.ui.plotting.ticks import log_axis
+from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
 from logreg_gui.ui.theme import racing
 
 RATES = Frame(-0.03, 1.03, -0.04, 1.04)
@@ -25,8 +26,9 @@ def odds_picture(moment: Moment, width: float, height: float) -> Picture:
     slopes = np.flatnonzero(np.arange(fit.problem.size) % fit.problem.shape[1] >= fit.features.intercept)
     shown = slopes[: max(min(MOST_ROWS, int(height / theme.px(15))), 1)]
     low, high = table.interval or (table.estimates, table.estimates)
+    units, terms = natural_units(fit), shown % fit.problem.shape[1]
     middle, low, high = (
-        (values.ravel()[shown] / np.log(10)).clip(-100, 100) for values in (table.estimates, low, high)
+        ((values * units).ravel()[shown] / np.log(10)).clip(-100, 100) for values in (table.estimates, low, high)
     )
     rows = -np.arange(len(shown), dtype=float)
     left, right = Frame.around(np.concatenate([low, high, [0]]), rows, 0.1)[:2]
@@ -34,10 +36,22 @@ def odds_picture(moment: Moment, width: float, height: float) -> Picture:
     marks: list[Mark] = [Lines(line((0, frame.bottom), (0, frame.top)), theme.muted, 1, dash=DASHED)]
     marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
     marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
-    names = Axis("", tuple(zip(rows.tolist(), (fit.weight_names[j] for j in shown))), grid=True)
-    label = "odds ratio for one unit" + ", with its 95% interval" * (table.interval is not None)
+    are_odds = level_terms(fit)[terms]
+    names = map(_odds_name, (fit.weight_names[j] for j in shown), units[terms], are_odds)
+    label = "odds ratio for one unit" if (units[terms] == 1).all() else "odds ratio"
+    if are_odds.any():
+        label = "odds" if are_odds.all() else "odds or odds ratio"
+    if table.interval is not None:
+        label += ", with its 95% interval"
     caption = f"The first {len(shown)} of {len(slopes)} terms." if len(shown) < len(slopes) else ""
-    return Picture(frame, (log_axis(label, left, right, grid=False), names), marks, caption=caption)
+    axes = log_axis(label, left, right, grid=False), Axis("", tuple(zip(rows.tolist(), names)), grid=True)
+    return Picture(frame, axes, marks, caption=caption)
+
+
+def _odds_name(name: str, unit: float, is_odds: bool) -> str:
+    if is_odds:
+        return f"odds at {name}"
+    return name if unit == 1 else f"{name}, per {power_of_ten(round(np.log10(unit)))}"
 
 
 def path_picture(moment: Moment, width: float, height: float) -> Picture:

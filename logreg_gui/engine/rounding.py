@@ -1,0 +1,21 @@
+"""Differences that are only rounding, and must not be taken for data."""
+
+import numpy as np
+
+from logreg_gui.engine.arrays import Matrix
+
+ROUNDING = 1e-13  # of a number's size: the error that a few hundred operations can leave
+LARGEST_EXACT = 2.0**53  # whole numbers up to here are never rounded
+
+
+def without_noise(values: Matrix, least_size: float = 0.0) -> Matrix:
+    """Make each input or term that varies only by rounding, such as 0.3 and 0.1 + 0.2, exactly constant."""
+    low, high = values.min(axis=1), values.max(axis=1)
+    size = np.maximum(np.maximum(-low, high), least_size)
+    narrow = np.flatnonzero((low < high) & (high - low <= ROUNDING * size))
+    noisy = [j for j in narrow if size[j] > LARGEST_EXACT or (values[j] % 1).any()]
+    if not noisy:
+        return values
+    values = values.copy()
+    values[noisy] = low[noisy, None]
+    return values
