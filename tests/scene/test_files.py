@@ -17,7 +17,7 @@ from logreg_gui.scene.scene import PENALTIES, Data, Runner, Scene
 from logreg_gui.scene.snapshots import Snapshot
 from tests.scenes import analysed, having, sample, solved
 
-VERSION_1 = Path(__file__).parent / "version-1.logreg"
+VERSION_1 = Path(__file__).parent.parent / "released" / "version-1.logreg"
 
 
 def same_tables(first, second):
