@@ -86,5 +86,5 @@ def predict(fit: Fit, posterior: Posterior, scene: Scene, frame: Frame) -> Predi
     flat = len(scene.axes) == 1
     x, y = frame.grid(*((4 * PREDICTION_GRID, 1) if flat else (PREDICTION_GRID, PREDICTION_GRID)))
     predictor = Section(fit, scene.axes, held_values(scene), x, y).predictor
-    average = posterior.monte_carlo if scene.view.bayes == "montecarlo" else posterior.moderated
-    return Prediction(frame, np.nan_to_num(average(predictor), nan=1 / fit.likelihood.classes))
+    probabilities = posterior.average(predictor, scene.view.bayes)
+    return Prediction(frame, np.nan_to_num(probabilities, nan=1 / fit.likelihood.classes))

@@ -13,6 +13,7 @@ from logreg_gui.engine.driver import Plan
 from logreg_gui.engine.features import FEATURE_MAPS, Polynomial
 from logreg_gui.engine.likelihoods import Bernoulli, Likelihood, Multinomial
 from logreg_gui.engine.links import LINKS, Link
+from logreg_gui.engine.names import distinct
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Problem
 from logreg_gui.scene.scene import Model, Runner, Start
@@ -77,7 +78,7 @@ class Fit:
     @cached_property
     def weight_names(self) -> list[str]:
         terms = self.features.names
-        return terms if self.binary else [f"{term} ({name})" for name in self.output_names for term in terms]
+        return terms if self.binary else distinct([f"{term} ({name})" for name in self.output_names for term in terms])
 
     def predictor(self, weights: Vector, values: Matrix) -> Matrix:
         design = self.problem.design if values is self.dataset.train.values else self.features.design(values)

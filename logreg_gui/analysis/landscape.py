@@ -124,6 +124,13 @@ def trail(terrain: Terrain, run: Run) -> Trail:
     return Trail(chosen, places, objective, 1 / (1 + np.minimum(error / allowed, 1e3) ** 2))
 
 
+def _axis_label(fit: Fit, weight: int) -> str:
+    if weight >= fit.problem.size:
+        return ""
+    is_intercept = fit.features.intercept and weight % fit.problem.shape[1] == 0
+    return fit.weight_names[weight] if is_intercept else f"weight of {fit.weight_names[weight]}"
+
+
 def describe(fit: Fit, plane: Plane, runs: Sequence[Run], has_optimum: bool) -> tuple[tuple[str, str], str]:
     """Return the axes' labels, and a sentence that says what this surface is."""
     size, anchor = fit.problem.size, "the optimum" if has_optimum else "the last iterate"
@@ -141,10 +148,7 @@ def describe(fit: Fit, plane: Plane, runs: Sequence[Run], has_optimum: bool) -> 
             f"A plane through the start and {anchor}, in {size} weights {units}. It holds {share:.0%} of the movement."
         )
         return ("main direction of travel", "second direction"), warning + caption
-    names = [*fit.weight_names, ""]
-    across, up = (
-        names[j] if names[j].startswith("intercept") or not names[j] else f"weight of {names[j]}" for j in plane.pair
-    )
+    across, up = (_axis_label(fit, j) for j in plane.pair)
     if size <= 2:
         return (
             across,

@@ -6,8 +6,9 @@ import numpy as np
 
 from logreg_gui.analysis.dataset import Cases
 from logreg_gui.analysis.fit import Fit
-from logreg_gui.engine.arrays import Indices, Matrix, Vector
+from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.engine.naive_bayes import NaiveBayes
+from logreg_gui.engine.rounding import with_exact_ties
 from logreg_gui.engine.scores import Scores, calibration, roc
 from logreg_gui.engine.svm import Svm
 from logreg_gui.scene.scene import View
@@ -42,19 +43,37 @@ def assess(fit: Fit, weights: Vector, view: View, bayes: NaiveBayes | None, svm:
         scores["SVM"] = [score(cases, np.where(side, positive, 1 - positive)) for cases, side in zip(splits, sides)]
 
     z, labels = predictors[-1], splits[-1].labels
-    probabilities, bins = fit.likelihood.probabilities(z), int(np.clip(np.sqrt(len(labels) / 2), 3, 10))
-    curve = None
+    bins, curve = int(np.clip(np.sqrt(len(labels) / 2), 3, 10)), None
+    summed = _size_of_sums(fit, weights, splits[-1], z)
     if fit.binary:
-        reliability = calibration(probabilities[positive], labels == positive, bins)
-        if 0 < (labels == positive).sum() < len(labels):
-            false_rate, true_rate, area = roc(z[0], labels == positive)
-            drawn = np.linspace(0, len(false_rate) - 1, min(len(false_rate), MOST_DRAWN)).round().astype(np.intp)
+        ranking, happened = with_exact_ties(z[0], summed), labels == positive
+        reliability = calibration(fit.link.probability(ranking), happened, bins)
+        if happened.any() and not happened.all():
+            false_rate, true_rate, area = roc(ranking, happened)
+            drawn = _corners_to_draw(false_rate + true_rate)
             curve = false_rate[drawn], true_rate[drawn], area
     else:
-        reliability = calibration(probabilities.max(axis=0), probabilities.argmax(axis=0) == labels, bins)
+        probabilities = fit.likelihood.probabilities(z)
+        confidence = with_exact_ties(probabilities.max(axis=0), summed)
+        reliability = calibration(confidence, probabilities.argmax(axis=0) == labels, bins)
     some = slice(None, None, len(dataset.train) // MOST_DRAWN | 1)
     margins = fit.likelihood.margins(predictors[0][:, some], fit.problem.targets[:, some]).min(axis=0)
     return Quality(scores, curve, reliability, margins, dataset.train.labels[some])
+
+
+def _size_of_sums(fit: Fit, weights: Vector, cases: Cases, z: Matrix) -> float:
+    """Return Σ |weight × term| on a middling row. With raw timestamps it is far larger than the predictor."""
+    middle = len(cases) // 2
+    row = np.argpartition(z[0], middle)[middle]
+    terms = fit.features.design(cases.values[:, [row]])
+    return float((np.abs(weights.reshape(fit.problem.shape)) @ np.abs(terms)).max())
+
+
+def _corners_to_draw(distance: Vector) -> Mask:
+    """Keep the first and last corner of each short stretch of the curve, and so both ends of every long segment."""
+    stretch = np.floor(distance / distance[-1] * (MOST_DRAWN // 2 - 1))
+    crosses = np.diff(stretch) > 0
+    return np.append(True, crosses) | np.append(crosses, True)
 
 
 def accuracy(fit: Fit, weights: Vector, threshold: float) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 from logreg_gui.engine.arrays import Array, Matrix, row_blocks
 from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.features import FEATURE_MAPS, Basis, Inputs, Linear, Polynomial, check_size
+from logreg_gui.engine.names import distinct
 from logreg_gui.engine.rounding import without_noise
 from logreg_gui.engine.scaling import Scaling
 from logreg_gui.engine.setting import Values, resolved
@@ -27,9 +28,11 @@ class Features:
     input_scaling: Scaling
     term_scaling: Scaling | None = None
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
-        return ["intercept"] * self.intercept + self.basis.names
+        """A column may be called "intercept", "x²" or "a=b", like another term."""
+        marks = {self.intercept + j: "column" for j in self.basis.columns}
+        return distinct(["intercept"] * self.intercept + self.basis.names, marks)
 
     @property
     def linear(self) -> bool:

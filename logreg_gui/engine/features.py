@@ -35,6 +35,7 @@ class Basis(ABC):
     label: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]] = ()
     names: list[str]
+    columns: Sequence[int] = ()  # the functions that are a column of numbers, under its own name
     mixing: Matrix | None = None  # terms = mixing @ basis functions
 
     @abstractmethod
@@ -68,6 +69,7 @@ class Polynomial(Basis):
                 check_size(len(self.monomials) + len(longer), 1, 1, exact=False)
             self.monomials += (newest := longer)
         self.names = [_monomial_name(monomial, inputs.names) for monomial in self.monomials]
+        self.columns = [j for j, factor in enumerate(inputs.factors) if factor is None]
 
     def factor(self, values: Matrix, inputs: Sequence[int]) -> Matrix:
         row_of = {j: row for row, j in enumerate(inputs)}

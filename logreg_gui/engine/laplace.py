@@ -42,9 +42,16 @@ class Posterior:
         return self._sum(lambda draw: self.likelihood.probabilities(predictor(draw)), self.draws) / len(self.draws)
 
     def moderated(self, predictor: Predictor) -> Array:
-        """σ(m / √(1 + πv/8)), and its like for the other likelihoods."""
-        variance = self._sum(lambda direction: self.likelihood.contrasts(predictor(direction)) ** 2, self.root)
-        return self.likelihood.probabilities(self.likelihood.moderated(predictor(self.mean), variance))
+        """σ(m / √(1 + πv/8)), or Φ(m / √(1 + v)). Only likelihoods with a `moderation` have such a formula."""
+        assert self.likelihood.moderation is not None
+        variance = self._sum(lambda direction: predictor(direction) ** 2, self.root)
+        return self.likelihood.probabilities(predictor(self.mean) / np.sqrt(1 + self.likelihood.moderation * variance))
+
+    def average(self, predictor: Predictor, kind: str) -> Array:
+        """Predict by the moderated formula if it is asked for and there is one, and otherwise by Monte Carlo."""
+        if kind == "moderated" and self.likelihood.moderation is not None:
+            return self.moderated(predictor)
+        return self.monte_carlo(predictor)
 
     @staticmethod
     def _sum(term: Predictor, vectors: Matrix) -> Array:

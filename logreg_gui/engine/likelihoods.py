@@ -50,17 +50,14 @@ class Likelihood(ABC):
     def margins(self, z: Matrix, targets: Matrix) -> Matrix:
         """Return rivals × rows: by how much each row is on its own side."""
 
-    @abstractmethod
-    def moderated(self, mean: Array, variance: Array) -> Array:
-        """Return the predictor whose probability is about the average over a normal one."""
+    @property
+    def moderation(self) -> float | None:
+        """The c for which m / √(1 + cv) gives the mean probability over z ~ N(m, v), if there is one."""
+        return None
 
     def own_curvature(self, curvature: Matrix) -> Matrix:
         """Return outputs × rows: each output's coupling with itself."""
         return np.array([self.coupling(curvature, k, k) for k in range(len(self.outputs))])
-
-    def contrasts(self, z: Array) -> Array:
-        """Return the part of the predictor that probabilities depend on."""
-        return z
 
     def expected_curvature(self, z: Matrix, targets: Matrix) -> Matrix:
         """Return the curvature averaged over outcomes: Fisher's information, which R reports."""
@@ -118,9 +115,9 @@ class Bernoulli(Likelihood):
     def margins(self, z: Matrix, targets: Matrix) -> Matrix:
         return z * targets
 
-    def moderated(self, mean: Array, variance: Array) -> Array:
-        median = self.link.predictor(0.5)
-        return median + (mean - median) / np.sqrt(1 + self.link.precision * variance)
+    @property
+    def moderation(self) -> float | None:
+        return self.link.moderation if len(self.outputs) == 1 else None
 
     def expected_curvature(self, z: Matrix, targets: Matrix) -> Matrix:
         z = np.clip(z, -500, 500)
@@ -169,17 +166,6 @@ class Multinomial(Likelihood):
         labels = self.log_scores(targets).argmax(axis=0)  # the pivot's 0 beats a column of −1
         rivals = (labels + np.arange(1, self.classes)[:, None]) % self.classes
         return np.take_along_axis(scores, labels[None], 0) - np.take_along_axis(scores, rivals, 0)
-
-    def contrasts(self, z: Array) -> Array:
-        """Each class against the mean of the others, which for two classes is the log-odds."""
-        scores = self.log_scores(z)
-        return (scores - scores.mean(axis=0)) * (self.classes / (self.classes - 1))
-
-    def moderated(self, mean: Array, variance: Array) -> Array:
-        scores = self.log_scores(mean)
-        scores = (scores - scores.mean(axis=0)) / np.sqrt(1 + np.pi / 8 * variance)
-        pivot = np.delete(scores, self.outputs, axis=0).sum(axis=0)
-        return scores[list(self.outputs)] - pivot
 
 
 def softmax(scores: Array) -> Array:

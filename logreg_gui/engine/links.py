@@ -16,7 +16,7 @@ class Link(ABC):
     scale_name: str  # what z is called
     formula: str
     curvature_bound: float  # the most that one row's loss can curve
-    precision: float  # 1 / variance of the normal distribution that resembles this one
+    moderation: float | None = None  # 1 / variance of the normal distribution that resembles this one, if any does
 
     @abstractmethod
     def loss(self, z: Array, sign: Array | float) -> Array:
@@ -36,7 +36,7 @@ class Link(ABC):
 
 class Logit(Link):
     label, scale_name, curvature_bound = "Logit", "log-odds", 0.25
-    precision = np.pi / 8
+    moderation = np.pi / 8
     formula = r"\frac{1}{1+e^{-z}}"
 
     def loss(self, z: Array, sign: Array | float) -> Array:
@@ -60,7 +60,7 @@ class Logit(Link):
 
 class Probit(Link):
     label, scale_name, curvature_bound = "Probit", "probit", 1.0
-    precision = 1.0
+    moderation = 1.0
     formula = r"\Phi(z)"
 
     def loss(self, z: Array, sign: Array | float) -> Array:
@@ -84,7 +84,6 @@ class Probit(Link):
 class Cloglog(Link):
     # A negative row curves as e^z, without bound. This is its curvature at a probability of 0.86.
     label, scale_name, curvature_bound = "Complementary log-log", "complementary log-log", 2.0
-    precision = 6 / np.pi**2
     formula = r"1-\exp(-e^{z})"
 
     def loss(self, z: Array, sign: Array | float) -> Array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix
+from logreg_gui.engine.arrays import Matrix, Vector
 
 ROUNDING = 1e-13  # of a number's size: the error that a few hundred operations can leave
 LARGEST_EXACT = 2.0**53  # whole numbers up to here are never rounded
@@ -19,3 +19,15 @@ def without_noise(values: Matrix, least_size: float = 0.0) -> Matrix:
     values = values.copy()
     values[noisy] = low[noisy, None]
     return values
+
+
+def with_exact_ties(scores: Vector, summed: float = 0.0) -> Vector:
+    """Make equal the scores that only rounding sets apart. `summed` is the size of what was added up to give one."""
+    order = np.argsort(scores)
+    ranked = scores[order]
+    from_weights = ROUNDING + 1e-9 * min(ranked[-1] - ranked[0], 1.0)  # a fit is less exact than a sum
+    from_sums = 4 * np.finfo(float).eps * (summed + np.abs(ranked[1:]))
+    is_new = np.append(True, ~(np.diff(ranked) <= from_weights + from_sums))
+    tied = np.empty_like(scores)
+    tied[order] = ranked[is_new][np.cumsum(is_new) - 1]
+    return tied

@@ -37,8 +37,10 @@ def roc(score: Vector, positive: Mask) -> tuple[Vector, Vector, float]:
 
 
 def calibration(probability: Vector, happened: Mask, bins: int) -> tuple[Vector, Vector, Indices]:
-    """Return, for each occupied bin of equal width, the mean prediction, the share that happened, and the count."""
-    which = np.clip(np.ceil(probability * bins).astype(np.intp) - 1, 0, bins - 1)
+    """Return each bin's mean prediction, share that happened, and count. Counts are as equal as ties allow."""
+    _, tie, sizes = np.unique(probability, return_inverse=True, return_counts=True)
+    middle_rank = np.cumsum(sizes) - sizes / 2
+    which = (middle_rank * bins / len(probability)).astype(np.intp)[tie]
     counts = np.bincount(which, minlength=bins)
     predicted, observed = (
         np.bincount(which, x, bins)[counts > 0] / counts[counts > 0] for x in (probability, happened)

@@ -151,8 +151,6 @@ def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str,
     fit, optimum, run = table.fit, results.optimum, results.run
     assert optimum is not None
     terms = fit.features.names
-    if len(set(terms)) < len(terms):  # a column named "intercept" must not overwrite the real one
-        terms = [name if name not in terms[:k] else f"{name} (column)" for k, name in enumerate(terms)]
 
     def by_class(values: Matrix) -> dict[str, dict[str, float]]:
         return {name: dict(zip(terms, row.tolist())) for name, row in zip(fit.output_names, values)}

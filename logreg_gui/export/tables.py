@@ -13,6 +13,7 @@ from logreg_gui.data.reading import guarded
 from logreg_gui.data.table import FIRST_PLACED_ID, Column
 from logreg_gui.engine.arrays import row_blocks
 from logreg_gui.engine.checkpoint import checkpoint
+from logreg_gui.engine.names import distinct
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.export.report import coefficient_rows
 from logreg_gui.scene.files import atomic
@@ -53,7 +54,8 @@ def points(results: Results) -> Iterator[Rows]:
     if data.original is not None and describe_edits(data):
         origin = np.where(table.ids >= FIRST_PLACED_ID, 2.0, differing(table, data.original))
         added.append(Column("origin", origin, ("as loaded", "changed by hand", "added by hand")))
-    yield [[*table.names, *(f"{c.name} (this fit)" if c.name in table.names else c.name for c in added)]]
+    marks = {len(table.names) + k: "this fit" for k in range(len(added))}
+    yield [distinct([*table.names, *(column.name for column in added)], marks)]
     for block in row_blocks(len(table), len(table.columns) + len(added), cells=4_000):
         yield list(zip(*(map(column.text, column.values[block].tolist()) for column in (*table.columns, *added))))
 
@@ -68,19 +70,9 @@ def iterates(results: Results) -> Iterator[Rows]:
     """The weights are in the coordinates that the solvers work in."""
     assert results.fit is not None
     edits = [text for text in [describe_edits(results.scene.data)] if text]
-    yield [
-        [
-            "run",
-            "solver",
-            "iteration",
-            "passes",
-            "seconds",
-            "objective",
-            "gradient norm per row",
-            *results.fit.weight_names,
-            *["data edited"] * len(edits),
-        ]
-    ]
+    heading = ["run", "solver", "iteration", "passes", "seconds", "objective", "gradient norm per row"]
+    marks = {len(heading) + k: "weight" for k in range(results.fit.problem.size)}
+    yield [distinct([*heading, *results.fit.weight_names, *["data edited"] * len(edits)], marks)]
     for k, (runner, run) in enumerate(zip(results.scene.solvers, results.runs), start=1):
         figures = np.column_stack([run.passes, run.seconds, run.objective, run.gradient_norm, run.weights])
         for block in row_blocks(len(figures), figures.shape[1], cells=4_000):

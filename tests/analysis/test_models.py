@@ -1,12 +1,13 @@
 """The numbers, against statsmodels, scikit-learn and plain integration."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import statsmodels.api as sm
 from scipy import stats
 from scipy.special import expit
 from sklearn import metrics
-from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_score
 from sklearn.naive_bayes import GaussianNB
@@ -157,14 +158,38 @@ def test_laplace_is_close_to_the_integrated_posterior():
             )
 
 
-@pytest.mark.parametrize("multiclass", ["softmax", "pivot", "ovr"])
-def test_the_posterior_makes_many_classes_less_sure(multiclass):
-    scene = sample("three-blobs", 30, model__multiclass=multiclass)
-    sampled, moderated = (
-        solved(having(scene, view__bayes=kind)).prediction.probabilities for kind in ("montecarlo", "moderated")
-    )
-    close(moderated.sum(axis=0), 1)
-    assert np.abs(sampled - moderated).mean() < 0.02
+@pytest.mark.parametrize(
+    ("link", "curve", "spread", "error"),
+    [("logit", expit, 1, 0.005), ("logit", expit, 100, 0.018), ("probit", stats.norm.cdf, 3, 1e-9)],
+)
+def test_the_moderated_prediction_matches_quadrature(link, curve, spread, error):
+    posterior = solved(sample(model__link=link, view__bayes="plugin")).posterior
+    means, nodes = np.linspace(-5, 5, 81) * max(spread, 2), np.linspace(-8, 8, 4001)
+    exact = np.trapezoid(curve(means[:, None] + spread * nodes) * stats.norm.pdf(nodes), nodes)
+    posterior = replace(posterior, mean=np.array([1.0, 0.0]), root=np.array([[0.0, spread]]))
+    close(posterior.average(lambda w: (w[0] * means + w[1])[None], "moderated")[1], exact, atol=error, rtol=0)
+
+
+@pytest.mark.parametrize(
+    "scene",
+    [
+        sample(model__link="cloglog"),
+        *(sample("three-blobs", 30, model__multiclass=m) for m in ("softmax", "pivot", "ovr")),
+    ],
+)
+def test_without_a_moderated_formula_the_prediction_is_monte_carlo(scene):
+    sampled, asked = (solved(having(scene, view__bayes=kind)).prediction for kind in ("montecarlo", "moderated"))
+    close(asked.probabilities, sampled.probabilities)
+
+
+def test_the_control_offers_the_moderated_map_only_where_it_is_in_force(open_window):
+    user = open_window(sample(view__bayes="moderated", model__link="cloglog"))
+    user.press("Compare settings")
+    control = user.find("Laplace")
+    assert (control.currentText(), control.findText("Moderated map")) == ("Monte Carlo map", -1)
+    user.press("Model settings")
+    user.choose("Link", "Probit")
+    assert control.currentText() == "Moderated map"
 
 
 def test_laplace_needs_a_smooth_prior_or_one_optimum():
@@ -224,7 +249,6 @@ def test_scores_match_scikit_learn_and_learn_from_training_rows_only():
     assert (scores.confusion == metrics.confusion_matrix(test.labels, p > 0.4)).all()
     assert scores.log_loss == pytest.approx(metrics.log_loss(test.labels, p))
     assert quality.roc[2] == pytest.approx(metrics.roc_auc_score(test.labels, p))
-    close(quality.calibration[1::-1], calibration_curve(test.labels, p, n_bins=10), atol=1e-6)
 
 
 def test_the_hold_out_is_stratified_and_it_and_the_kernel_centres_stay_put():

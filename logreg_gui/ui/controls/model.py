@@ -3,6 +3,7 @@
 from functools import partial
 from typing import Any
 
+from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.analysis.results import laplace_obstacle
 from logreg_gui.analysis.verdict import counted
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
@@ -168,6 +169,15 @@ def model_section(session: Session) -> Folded:
     return Folded(session, "Model", summary, _model_fields)
 
 
+def _bayes_options(scene: Scene) -> dict[str, str]:
+    can_moderate = choose_likelihood(scene.active_classes, scene.model).moderation is not None
+    return {kind: name for kind, name in BAYES.items() if can_moderate or kind != "moderated"}
+
+
+def _bayes_in_force(scene: Scene) -> str:
+    return scene.view.bayes if scene.view.bayes in _bayes_options(scene) else "montecarlo"
+
+
 def _compare_fields(session: Session) -> list[Any]:
     def obstacle(scene: Scene) -> str:
         results = session.results
@@ -181,9 +191,10 @@ def _compare_fields(session: Session) -> list[Any]:
         Choice(
             session,
             "Laplace",
-            "A Gaussian posterior about the optimum. λ is the prior's precision.",
-            "view.bayes",
-            BAYES,
+            "A Gaussian posterior about the optimum. λ is the prior's precision. "
+            "The moderated map needs two classes, and the logit or probit link.",
+            Binding(_bayes_in_force, lambda s, kind: changed(s, "view.bayes", kind)),
+            _bayes_options,
         ),
         why_not,
         Choice(

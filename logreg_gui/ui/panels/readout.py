@@ -39,7 +39,7 @@ def probability_lines(moment: Moment, values: Matrix) -> list[str]:
         return weights.reshape(fit.problem.shape) @ design
 
     if posterior and bayes in ("montecarlo", "moderated"):
-        probabilities = (posterior.monte_carlo if bayes == "montecarlo" else posterior.moderated)(predictor)[:, 0]
+        probabilities = posterior.average(predictor, bayes)[:, 0]
     else:
         probabilities = fit.likelihood.probabilities(predictor(moment.weights()))[:, 0]
     if not np.isfinite(probabilities).all():

@@ -3,6 +3,7 @@
 import numpy as np
 
 from logreg_gui.analysis.odds import level_terms, natural_units
+from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures.points import class_symbol
@@ -144,8 +145,21 @@ def calibration_picture(moment: Moment, width: float, height: float) -> Picture:
         for p, n in zip(places, counts)
     )
     subject = moment.fit.output_names[0] if moment.fit.binary else "likeliest class"
-    caption = f"Larger dots hold more points; {_tested_on(moment)}."
-    return Picture(RATES, (Axis(f"predicted P({subject})"), Axis("observed share")), marks, caption=caption)
+    sizes = f"{counts.min():,}" if counts.min() == counts.max() else f"{counts.min():,} to {counts.max():,}"
+    caption = f"Bins of {sizes}, {_tested_on(moment)}."
+    axes = Axis(f"predicted P({subject})"), Axis("observed share")
+    return Picture(_rates_showing(places), axes, marks, caption=caption)
+
+
+def _rates_showing(places: Matrix) -> Frame:
+    """All of 0 to 1, unless the places would crowd. Both axes have one range, and it changes in steps."""
+    low, high = float(places.min()), float(places.max())
+    if high - low > 0.3 or len(places) == 1:
+        return RATES
+    step = 10.0 ** np.floor(np.log10(max(high - low, 1e-6)))
+    low, high = step * np.floor(low / step), step * np.ceil(high / step)
+    pad = 0.04 * (high - low)
+    return Frame(low - pad, high + pad, low - pad, high + pad)
 
 
 def _tested_on(moment: Moment) -> str:

@@ -5,6 +5,7 @@ from math import ceil, floor
 import numpy as np
 
 from logreg_gui.data.table import Column
+from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.features import SUPERSCRIPTS
 from logreg_gui.ui.plotting.picture import Axis
 
@@ -13,16 +14,24 @@ def power_of_ten(exponent: int) -> str:
     return f"{10.0**exponent:g}" if -2 <= exponent <= 3 else "10" + str(exponent).translate(SUPERSCRIPTS)
 
 
+def _even_steps(low: float, high: float) -> Vector:
+    """Return a few round numbers, however narrow the range."""
+    least = max(high - low, 1e-12 * high) / 5
+    power = 10.0 ** floor(np.log10(least))
+    step = next(power * factor for factor in (1, 2, 5, 10) if power * factor >= least)
+    return step * np.arange(ceil(low / step), floor(high / step) + 1)
+
+
 def log_axis(label: str, low: float, high: float, grid: bool = True, most: int = 5) -> Axis:
     """The plot's unit is log₁₀ of the value."""
-    if high - low < 1.5:
+    if high - low < 2:
         values = np.outer(
             10.0 ** np.arange(floor(low), ceil(high)), (1, 2, 5) if high - low > 0.9 else (1, 1.5, 2, 3, 5, 7)
         ).ravel()
         values = values[(10**low <= values) & (values <= 10**high)]
         if len(values) < 2:
-            values = np.unique([float(f"{value:.4g}") for value in np.logspace(low, high, 7)[1::2]])
-        return Axis(label, tuple((float(np.log10(value)), f"{value:g}") for value in values), grid)
+            values = _even_steps(10**low, 10**high)
+        return Axis(label, tuple((float(np.log10(value)), f"{value:.14g}") for value in values), grid)
     step = ceil((high - low) / most)
     exponents = range(ceil(low / step) * step, floor(high) + 1, step)
     return Axis(label, tuple((float(k), power_of_ten(k)) for k in exponents), grid)
