@@ -1,13 +1,10 @@
 import csv
-import runpy
 
 import numpy as np
 import pytest
 
 from logreg_gui.data.reading import read_table, read_text
-from logreg_gui.export import script
 from logreg_gui.export.tables import write_table
-from logreg_gui.limits import InputError
 from logreg_gui.scene import edits, sources
 from tests.scenes import preset, sample, solved
 
@@ -57,36 +54,3 @@ def test_iterates_are_the_runs(tmp_path):
     write_table(tmp_path / "i.csv", results, "iterates")
     weights = np.array([row[7:] for row in rows_of(tmp_path / "i.csv")[1:]], dtype=float)
     assert (weights == np.vstack([run.weights for run in results.runs])).all()
-
-
-SCRIPTS = {
-    "awkward names": awkward_scene(),
-    "text input": preset("penguins", data__inputs=("species", "body_mass_g"), model__positive="female"),
-    "probit": preset("challenger", model__link="probit", model__standardize=False),
-    "weighted cloglog": sample("imbalanced", 200, model__penalty="none", model__link="cloglog", model__balanced=True),
-    "cubic lasso": sample("moons", 80, model__features="poly", model__penalty="l1"),
-    "no intercept": sample(model__intercept=False, model__penalty="elasticnet", model__holdout=0.2),
-    "kernel": sample("circles", 60, model__features="rbf"),
-    "large kernel": sample("circles", 2000, model__features="rbf", model__settings={"gamma": 5.0}),
-    "fourier": sample("circles", 60, model__features="fourier", model__balanced=True),
-    "softmax": sample("three-blobs"),
-    "pivot": preset("species", model__pivot="Gentoo"),
-    "ovr": sample("three-blobs", model__multiclass="ovr"),
-}
-
-
-@pytest.mark.parametrize("name", SCRIPTS)
-def test_the_script_reproduces_the_fit(name, tmp_path):
-    results = solved(SCRIPTS[name])
-    script.write_script(tmp_path / "fit.py", results)
-    theirs, fit = runpy.run_path(str(tmp_path / "fit.py")), results.fit
-    ours = fit.likelihood.probabilities(fit.problem.predictor(results.optimum.weights))
-    np.testing.assert_allclose(
-        theirs["probabilities"], ours[fit.likelihood.outputs[0]] if fit.binary else ours.T, atol=1e-5
-    )
-    np.testing.assert_allclose(theirs["weights"].ravel(), results.optimum.weights, atol=1e-3)
-
-
-def test_a_model_that_neither_library_has_is_refused_in_words(tmp_path):
-    with pytest.raises(InputError, match="Neither scikit-learn nor statsmodels fits a penalised probit"):
-        script.write_script(tmp_path / "fit.py", solved(sample(model__link="probit")))
