@@ -10,9 +10,13 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
+from logreg_gui import __version__
 from logreg_gui.analysis.analyst import fitted
 from logreg_gui.analysis.results import Request
-from logreg_gui.cli.options import Parser, add_scene_options, check_before_reading, open_content, within
+from logreg_gui.cli import idle
+from logreg_gui.cli.options import add_scene_options, check_before_reading, names_table, open_content, within
+from logreg_gui.cli.oversize import refuse_oversize
+from logreg_gui.cli.parser import Parser
 from logreg_gui.cli.system import require_qt
 from logreg_gui.data.reading import Progress
 from logreg_gui.export import PLOTS, TABLES, report
@@ -29,11 +33,12 @@ USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
 
 def run(words: list[str]) -> int:
     command = words[0] if words[:1] in (["fit"], ["render"]) else "window"
-    parser = Parser(prog="logreg-gui", usage=USAGE, allow_abbrev=False)
+    parser = Parser(prog="logreg-gui", usage=USAGE)
+    parser.add_argument("--version", action="version", version=f"logreg-gui {__version__}")
     about = "a table (CSV, TSV, Excel, OpenDocument), a .logreg scene or a .lesson"
     parser.add_argument("file", metavar="FILE", type=Path, nargs=None if command == "fit" else "?", help=about)
     if command == "fit":
-        parser.add_argument("--json", action="store_true", help="print one JSON object")
+        parser.add_argument("--json", nargs=0, help="print one JSON object")
     if command == "render":
         add = parser.add_argument
         add("-o", "--out", type=Path, required=True, help="ends in .png, .svg, .pdf, .gif, .csv or .py")
@@ -52,9 +57,13 @@ def run(words: list[str]) -> int:
 
 
 def _scene(args: argparse.Namespace) -> tuple[Scene, list[str]]:
+    if names_table(args):
+        check_before_reading(args)
+        refuse_oversize(args)
     content, guesses = open_content(args)
     if not isinstance(content, Scene):
         raise InputError(f"{args.file.name} is a lesson; open it in the window.")
+    idle.check_seed(content, args)
     return content, guesses
 
 
@@ -81,9 +90,13 @@ def render(args: argparse.Namespace) -> int:
         raise InputError(f"Cannot write {args.out.name}: the name must end in .png, .svg, .pdf, .gif, .csv or .py.")
     if args.file and args.out.exists() and args.file.exists() and args.out.samefile(args.file):
         raise InputError(f"Writing {args.out.name} would overwrite the data. Choose another name.")
+    idle.check_output(args)
     scene, guesses = _scene(args)
     if suffix == ".csv":
-        write_table(args.out, fitted(_bare(scene)), args.table)
+        results = fitted(_bare(scene))
+        if args.table != "iterates" and results.optimum and not results.optimum.separation:
+            idle.refuse(args, idle.SOLVER_OPTIONS, f"does not change the {args.table}, which are the optimum's")
+        write_table(args.out, results, args.table)
     elif suffix == ".py":
         write_script(args.out, fitted(_bare(scene)))
     else:

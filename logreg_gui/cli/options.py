@@ -2,13 +2,13 @@
 
 import argparse
 from collections.abc import Callable, Iterable
-from pathlib import Path
-from typing import NoReturn
 
 from msgspec.structs import replace
 
+from logreg_gui.cli import idle
+from logreg_gui.cli.parser import Assignments, Parser, Switch
 from logreg_gui.data.reading import Progress, check_readable, read_table
-from logreg_gui.data.table import find
+from logreg_gui.data.table import Table, find
 from logreg_gui.engine.driver import STOPPING_RULES
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
@@ -34,11 +34,6 @@ MODEL_OPTIONS = (
 )
 
 
-class Parser(argparse.ArgumentParser):
-    def error(self, message: str) -> NoReturn:
-        raise InputError(message)
-
-
 def within(kind: Callable[[str], float], low: float, high: float) -> Callable[[str], float]:
     def number(text: str) -> float:
         if not low <= (value := kind(text)) <= high:
@@ -49,7 +44,6 @@ def within(kind: Callable[[str], float], low: float, high: float) -> Callable[[s
 
 
 def add_scene_options(parser: Parser) -> None:
-    switch = argparse.BooleanOptionalAction
     add = parser.add_argument_group("data").add_argument
     add("--target", metavar="COL", help="the column of classes (default: guessed)")
     add("--columns", nargs="+", metavar="COL", help="the inputs (default: guessed)")
@@ -68,15 +62,15 @@ def add_scene_options(parser: Parser) -> None:
             metavar="N" if kind is int else "X",
             help=setting.help,
         )
-    add("--standardize", action=switch, help="default: on")
-    add("--intercept", action=switch, help="default: on")
+    add("--standardize", action=Switch, help="default: on")
+    add("--intercept", action=Switch, help="default: on")
     add("--penalty", choices=PENALTIES, type=str.lower, help="default for a table: none")
     add("--lambda", dest="strength", type=within(float, 0, MAX_STRENGTH), metavar="X", help="default: 1")
     add("--l1-ratio", type=within(float, 0, 1), metavar="X", help="default: 0.5")
     add("--link", choices=LINKS, type=str.lower, help="default: logit")
     add("--multiclass", choices=MULTICLASS, type=str.lower, help="default for a table: pivot")
     add("--pivot", metavar="LABEL", help="default: the first class")
-    add("--balanced", action=switch, help="weight the classes equally")
+    add("--balanced", action=Switch, help="weight the classes equally")
     add = parser.add_argument_group("solver").add_argument
     add("--solver", choices=SOLVERS, type=str.lower, help="default: newton")
     add("--max-iter", type=within(int, 1, MAX_ITERATIONS), metavar="N")
@@ -85,31 +79,43 @@ def add_scene_options(parser: Parser) -> None:
     own = "; ".join(
         f"{name}: {', '.join(s.name for s in solver.settings)}" for name, solver in SOLVERS.items() if solver.settings
     )
-    add("--set", action="append", default=[], metavar="NAME=VALUE", help=f"a solver's own setting ({own})")
+    add("--set", action=Assignments, default={}, metavar="NAME=VALUE", help=f"a solver's own setting ({own})")
+
+
+def names_table(args: argparse.Namespace) -> bool:
+    return args.file is not None and args.file.suffix.lower() not in (files.SCENE_SUFFIX, files.LESSON_SUFFIX)
 
 
 def check_before_reading(args: argparse.Namespace) -> None:
     """Refuse what is wrong whatever the file holds."""
+    idle.check_source(args)
     if args.file is None:
         open_content(args)
-    else:
-        check_readable(args.file)
+        return
+    check_readable(args.file)
+    if names_table(args):  # every table starts with the same model and solver, so any data will do
+        stand_in = sources.opening_scene().data
+        without_labels = argparse.Namespace(**vars(args) | {"positive": None, "pivot": None})
+        with_options(sources.with_table(Scene(stand_in), stand_in), without_labels)
+
+
+def table_scene(table: Table, args: argparse.Namespace) -> Scene:
+    for name in args.categories:
+        table = table.with_column(table[name].as_categories())
+    data = sources.table_data(table, args.file.name, args.target, args.columns)
+    for name in args.categories:
+        if table[name].name not in (data.target, *data.inputs):
+            raise InputError(f"--categories names {name!r}, which is not among the inputs; see --columns.")
+    return with_options(sources.with_table(Scene(data), data), args)
 
 
 def open_content(args: argparse.Namespace, progress: Progress = lambda _: None) -> tuple[Scene | Lesson, list[str]]:
     """Return what the file and the options describe, and what had to be guessed."""
-    path: Path | None = args.file
-    if path is None:
-        content: Scene | Lesson = sources.opening_scene()
-    elif path.suffix.lower() in (files.SCENE_SUFFIX, files.LESSON_SUFFIX):
-        content = files.load(path)
-    else:
-        table = read_table(path, args.sheet, progress)
-        for name in args.categories:
-            table = table.with_column(table[name].as_categories())
-        data = sources.table_data(table, path.name, args.target, args.columns)
-        scene = with_options(sources.with_table(Scene(data), data), args)
+    idle.check_source(args)
+    if names_table(args):
+        scene = table_scene(read_table(args.file, args.sheet, progress), args)
         return scene, _guesses(scene, args)
+    content = files.load(args.file) if args.file else sources.opening_scene()
     if isinstance(content, Lesson):
         return content, []
     if args.target or args.columns:
@@ -150,49 +156,28 @@ def with_options(scene: Scene, args: argparse.Namespace) -> Scene:
     model = replace(scene.model, **_given(args, MODEL_OPTIONS), **labels, settings=settings)
     if args.multiclass or args.pivot:
         model = replace(model, multiclass_for_two=len(classes) == 2)
-    _refuse_idle_options(replace(scene, model=model), args)
     scene = replace(scene, model=model)
+    idle.check_model(scene, args)
     if args.seed is not None:
         scene = sources.resampled(scene, scene.data.sample, args.seed)
     if args.solver:
         scene = replace(scene, solvers=(Runner(args.solver),), selected=0)
     own = {setting.name: setting for setting in SOLVERS[scene.runner.name].settings}
-    chosen = scene.runner.settings | dict(_parsed(text, own) for text in args.set)
+    chosen = scene.runner.settings | {name: _parsed(name, text, own) for name, text in args.set.items()}
     runner = replace(scene.runner, **_given(args, ("max_iter", "tolerance", "rule")), settings=chosen)
-    for name in dict(_parsed(text, own) for text in args.set):
+    for name in args.set:
         if (needs := own[name].only_if) and chosen.get(needs[0], own[needs[0]].default) not in needs[1]:
             raise InputError(f"--set {name} needs --set {needs[0]}={' or '.join(needs[1])}.")
     return changed(scene, f"solvers.{scene.selected}", runner)
 
 
-def _refuse_idle_options(scene: Scene, args: argparse.Namespace) -> None:
-    """An option that would be ignored means that the user expects another model than they would get."""
-    model, many = scene.model, scene.positive is None and len(scene.active_classes) > 1
-    used = [setting.name for setting in FEATURE_MAPS[model.features].settings]
-    refusals = {
-        "--lambda needs --penalty l2, l1 or elasticnet.": args.strength and model.penalty == "none",
-        "--l1-ratio needs --penalty elasticnet.": args.l1_ratio not in (None, model.l1_share),
-        f"--link {args.link} needs a two-class model.": args.link not in (None, "logit") and many,
-        "--positive needs a two-class model; with more classes, see --pivot.": args.positive and many,
-        "--pivot needs --multiclass pivot.": args.pivot and model.multiclass != "pivot",
-        **{
-            f"--{name} does not apply to {model.features} features; see --features.": name not in used
-            for name in _given(args, FEATURE_SETTINGS)
-        },
-    }
-    for message, idle in refusals.items():
-        if idle:
-            raise InputError(message)
-
-
-def _parsed(text: str, settings: dict[str, Setting]) -> tuple[str, Value]:
-    name, _, spelled = text.partition("=")
+def _parsed(name: str, spelled: str, settings: dict[str, Setting]) -> Value:
     if name not in settings:
         raise InputError(f"--set: this solver has no setting {name!r}; it has {', '.join(settings) or 'none'}.")
     setting = settings[name]
     try:
         if setting.accepts(value := type(setting.default)(spelled)):
-            return name, value
+            return value
     except ValueError:
         pass
     allowed = ", ".join(setting.choices) or f"a number from {setting.low:g} to {setting.high:g}"
