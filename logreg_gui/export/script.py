@@ -12,8 +12,10 @@ import numpy as np
 
 from logreg_gui.analysis.fit import Fit
 from logreg_gui.analysis.results import Results
+from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.features import Basis, Fourier, Linear, Polynomial, RadialBasis
 from logreg_gui.engine.optimum import Optimum
+from logreg_gui.engine.rounding import without_noise
 from logreg_gui.engine.scaling import Scaling
 from logreg_gui.export.script_fitting import array, fitting, suits_library
 from logreg_gui.limits import InputError
@@ -31,11 +33,17 @@ def write_script(path: Path, results: Results) -> None:
     if optimum.separation or not optimum.certain:
         raise InputError("This model has no optimum that can be found, so there is no fit to reproduce. Add a penalty.")
     by_library = suits_library(fit, optimum, model)
-    computing = [_counts(fit, model), *_terms(fit, model), "", *fitting(fit, optimum, model, by_library)]
-    if not by_library:
-        _check(computing, fit, optimum)
+    computing = [
+        "X, y = rows[:, :-1], rows[:, -1].astype(int)",
+        _counts(fit, model),
+        *_terms(fit, model),
+        "",
+        *fitting(fit, optimum, model, by_library),
+    ]
     train = fit.dataset.train
-    rows = np.column_stack([train.values.T, train.labels])
+    rows = np.column_stack([without_noise(train.values).T, train.labels])
+    if not by_library:
+        _check(computing, rows, fit, optimum)
     if rows.size <= MOST_INLINE:
         loading = "rows = np.array([\n" + "".join(f"    {row},\n" for row in rows.tolist()) + "])"
     else:
@@ -56,7 +64,6 @@ def write_script(path: Path, results: Results) -> None:
         *[f"# The data were edited by hand: {edits}."] * bool(edits),
         "# The training rows: the inputs, then the position of the class.",
         loading,
-        "X, y = rows[:, :-1], rows[:, -1].astype(int)",
         *computing,
         "",
         *[f"# The probabilities are those of {fit.output_names[0]!r}."] * fit.binary,
@@ -68,10 +75,9 @@ def write_script(path: Path, results: Results) -> None:
         file.write(("\n".join(lines) + "\n").encode())
 
 
-def _check(computing: list[str], fit: Fit, optimum: Optimum) -> None:
+def _check(computing: list[str], rows: Matrix, fit: Fit, optimum: Optimum) -> None:
     """Run the lines that need only NumPy and SciPy. They hold numbers and our own code, and no text of the user's."""
-    train = fit.dataset.train
-    names: dict[str, Any] = {"np": np, "X": np.ascontiguousarray(train.values.T), "y": train.labels}
+    names: dict[str, Any] = {"np": np, "rows": np.ascontiguousarray(rows)}
     ours = fit.likelihood.probabilities(fit.problem.predictor(optimum.weights))
     ours = ours[fit.likelihood.outputs[0]] if fit.binary else ours.T
     try:
@@ -82,7 +88,7 @@ def _check(computing: list[str], fit: Fit, optimum: Optimum) -> None:
         agrees = False
     if not agrees:
         raise InputError(
-            "Rounding decides some of this fit's probabilities, so a script would print others. "
+            "This fit is so sensitive that a script would print other probabilities. "
             "Remove extreme values or nearly equal inputs, or use Standardize and a stronger penalty."
         )
 

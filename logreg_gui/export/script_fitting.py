@@ -71,9 +71,10 @@ def suits_library(fit: Fit, optimum: Optimum, model: Model) -> bool:
         flat = int(model.intercept) if problem.penalty.l2.any() else problem.shape[1]
     least = np.linalg.eigvalsh(problem.hessian(weights))[flat]
     difficulty = (problem.design**2).sum(axis=0).max() / max(least, 1e-100)
-    if problem.penalty.has_l1:  # SAGA takes about that many passes, and stops early if all slopes stay at zero
-        slopes = weights.reshape(problem.shape)[:, model.intercept :]
-        return bool(difficulty < 1e3 and slopes.any(axis=1).all() and not is_weighted)
+    if problem.penalty.has_l1:  # SAGA takes about that many passes, and stops at once if the slopes stay at zero
+        pulls = problem.at(np.where(problem.penalty.l1 > 0, 0, weights)).gradient.reshape(problem.shape)
+        leaves_zero = np.abs(pulls[:, model.intercept :]).max(axis=1).min() > 3 * problem.penalty.l1.max()
+        return bool(difficulty < 1e3 and leaves_zero and not is_weighted)
     return bool(difficulty < (20 if is_linked else 1e4))  # statsmodels never shortens a step
 
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tests.scenes import from_arrays
+from tests.scenes import from_arrays, having
 
 
 def total(x, random):
@@ -22,7 +22,7 @@ def constant(x, random):
 
 
 def rounding(x, random):
-    return np.column_stack([x, random.choice([0.3, 0.1 + 0.2], len(x))])
+    return np.column_stack([x, random.choice([0.3, 0.1 + 0.2], len(x)) * 2.0 ** random.choice([0, 60])])
 
 
 def units(x, random):
@@ -53,8 +53,9 @@ def awkward(seed):
     def pick(*choices):
         return choices[random.integers(len(choices))]
 
-    return from_arrays(
-        x,
+    has_levels = pick(False, False, True)
+    scene = from_arrays(
+        np.column_stack([random.integers(3, size=rows), x]) if has_levels else x,
         y,
         model__features=pick("linear", "linear", "linear", "linear", "poly", "poly", "fourier", "rbf"),
         model__settings={"degree": 2, "waves": 6},
@@ -69,3 +70,5 @@ def awkward(seed):
         model__balanced=pick(False, False, True),
         model__holdout=pick(0.0, 0.0, 0.2),
     )
+    table = scene.data.table
+    return having(scene, data__table=table.with_column(table["x0"].as_categories())) if has_levels else scene

@@ -96,6 +96,6 @@ def test_an_unknown_feature_map_is_refused(tmp_path, monkeypatch):
 def test_a_script_that_would_disagree_is_not_written(tmp_path):
     results = solved(sample(model__link="probit"))
     results.optimum.weights[0] += 0.01
-    with pytest.raises(InputError, match="would print others"):
+    with pytest.raises(InputError, match="would print other"):
         script.write_script(tmp_path / "fit.py", results)
     assert not list(tmp_path.iterdir())

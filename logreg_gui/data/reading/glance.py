@@ -11,7 +11,8 @@ from logreg_gui.data.table import Table
 from logreg_gui.limits import InputError
 
 LEAST_BYTES = 4_000_000  # a smaller file is soon read anyway
-FIRST_ROWS = 60
+FIRST_ROWS = 40  # enough to tell inputs from IDs
+HEAD_BYTES = 4_000_000
 BLOCK = 200_000  # bytes, to stay in the cache
 DIGITS = b"0123456789"
 
@@ -59,7 +60,7 @@ def glance(path: Path) -> Glance | None:
     if path.stat().st_size < LEAST_BYTES:
         return None
     with path.open("rb") as file:
-        start = file.read(LEAST_BYTES)
+        start = file.read(HEAD_BYTES)
     lines = [_with_plain_ends(line) for line in start.splitlines(keepends=True)[:-1][: FIRST_ROWS + 1]]
     try:
         head = read_text(b"".join(lines).decode())
