@@ -97,7 +97,7 @@ def _is_input(column: Column, position: int) -> bool:
     if column.levels is None:
         return column.fault is not None or _count_distinct(column, 1) > 1
     levels = _count_distinct(column, MAX_INPUT_LEVELS)
-    rows = int(np.count_nonzero(~np.isnan(column.values)))
+    rows = int(column.counts.sum())
     return 2 <= levels <= MAX_INPUT_LEVELS and levels < rows and levels <= max(3, rows / 2)
 
 
@@ -107,7 +107,7 @@ def _is_identifier(column: Column, position: int) -> bool:
         return True
     values = column.values[:GLANCE]
     values = values[~np.isnan(values)]
-    if column.levels is not None or column.is_date or len(values) < 3 or np.any(values % 1):
+    if column.levels is not None or column.is_date or len(values) < 3 or np.any(values != np.floor(values)):
         return False
     steps = np.diff(values)
     is_unnamed = bool(re.fullmatch(r"Column \d+", column.name))
@@ -121,9 +121,8 @@ def _is_identifier(column: Column, position: int) -> bool:
 def _count_distinct(column: Column, limit: int) -> int:
     """Return the number of different values, or some number above the limit."""
     if column.levels is not None:
-        codes = column.values[~np.isnan(column.values)].astype(np.intp)
-        return int(np.count_nonzero(np.bincount(codes)))
-    for values in (column.values[:GLANCE], column.values):
+        return int(np.count_nonzero(column.counts))
+    for values in (column.values[: 2 * limit], column.values[:GLANCE], column.values):
         count = len(np.unique(values[~np.isnan(values)]))
         if count > limit:
             break

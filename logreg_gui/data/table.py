@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
+from math import isnan
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,18 +65,36 @@ class Column:
         )
 
     @cached_property
+    def _total(self) -> float:
+        return float(self.values.sum())
+
+    @property
+    def has_missing(self) -> bool:
+        return isnan(self._total)
+
+    @property
+    def known(self) -> Values:
+        return self.values[~np.isnan(self.values)] if self.has_missing else self.values
+
+    @cached_property
+    def counts(self) -> NDArray[np.intp]:
+        """Of categories: the number of rows with each level, up to the last that occurs."""
+        return np.bincount(self.known.astype(np.intp))
+
+    @cached_property
     def typical(self) -> float:
         """The mean, or the commonest category."""
-        known = self.values[~np.isnan(self.values)]
+        known = self.known
         if not len(known):
             return 0.0
-        return float(known.mean() if self.levels is None else np.bincount(known.astype(np.intp)).argmax())
+        if self.levels is not None:
+            return float(self.counts.argmax())
+        return float(known.mean()) if self.has_missing else self._total / len(known)
 
     @cached_property
     def occurring(self) -> tuple[str, ...]:
         """The levels that some row has."""
-        codes = np.flatnonzero(np.bincount(self.values[~np.isnan(self.values)].astype(np.intp))) if self.levels else ()
-        return tuple(self.text(float(code)) for code in codes)
+        return tuple(self.levels[code] for code in np.flatnonzero(self.counts)) if self.levels else ()
 
     def as_numbers(self) -> "Column":
         """Undo `as_categories`, if every level spells a number."""
@@ -89,11 +108,12 @@ class Column:
         return Column(self.name, values, spellings=dict(zip(numbers.tolist(), self.levels or ())), fault=self.fault)
 
     def as_categories(self) -> "Column":
-        if self.levels is not None:
-            return self
-        known = ~np.isnan(self.values)
-        distinct = np.unique(self.values[known])
-        codes = np.where(known, np.searchsorted(distinct, self.values), np.nan)
+        return self._as_categories if self.levels is None else self
+
+    @cached_property
+    def _as_categories(self) -> "Column":
+        distinct = np.unique(self.known)
+        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
         return Column(self.name, codes, tuple(map(self.text, distinct)), fault=self.fault)
 
 
@@ -107,9 +127,13 @@ class Table:
         return len(self.ids)
 
     def __getitem__(self, name: str) -> Column:
-        return self.columns[find(name, self.names, "column")]
+        return self._by_name.get(name) or self.columns[find(name, self.names, "column")]
 
-    @property
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
@@ -123,7 +147,7 @@ class Table:
     def joined(self, other: "Table") -> "Table":
         """Add the rows of a table with the same columns, keeping the ids in order."""
         ids = np.concatenate([self.ids, other.ids])
-        order = np.argsort(ids, kind="stable")
+        order = slice(None) if (ids[:-1] <= ids[1:]).all() else np.argsort(ids, kind="stable")
         pairs = zip(self.columns, other.columns)
         columns = tuple(replace(mine, values=np.concatenate([mine.values, its.values])[order]) for mine, its in pairs)
         return replace(self, columns=columns, ids=ids[order])
@@ -131,5 +155,6 @@ class Table:
     def complete_rows(self, names: Iterable[str]) -> NDArray[np.bool_]:
         missing = np.zeros(len(self), dtype=bool)
         for name in names:
-            missing |= np.isnan(self[name].values)
+            if self[name].has_missing:
+                missing |= np.isnan(self[name].values)
         return ~missing

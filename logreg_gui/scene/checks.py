@@ -20,7 +20,8 @@ def require(holds: object, message: str, where: str) -> None:
 
 
 def one_of(value: str, known: Collection[str], where: str) -> None:
-    require(value in known, f"Expected one of {', '.join(known)}; got {value!r}", where)
+    if value not in known:
+        require(False, f"Expected one of {', '.join(known)}; got {value!r}", where)
 
 
 def check_table(table: Table, where: str) -> None:
@@ -30,8 +31,7 @@ def check_table(table: Table, where: str) -> None:
         place = f"{where}.columns[{k}].values"
         require(len(column.values) == len(table), f"Expected {len(table)} values, one for each id", place)
         if column.levels is not None:
-            codes = column.values[~np.isnan(column.values)]
-            require(np.isin(codes, np.arange(len(column.levels))).all(), "Expected positions in `levels`", place)
+            require(np.isin(column.known, np.arange(len(column.levels))).all(), "Expected positions in `levels`", place)
             require(
                 len(set(column.levels)) == len(column.levels), "Two levels share a name", f"{where}.columns[{k}].levels"
             )
@@ -51,16 +51,17 @@ def check_scene(scene: Scene, where: str) -> None:
         f"Expected a column of up to {MAX_CLASSES} levels",
         f"{where}.data.target",
     )
-    for k, name in enumerate(data.inputs):
-        one_of(
-            name,
-            [other for other in data.table.names if other not in (data.target, *data.inputs[:k])],
-            f"{where}.data.inputs",
-        )
+    unused = dict.fromkeys(name for name in data.table.names if name != data.target)
+    for name in data.inputs:
+        one_of(name, unused, f"{where}.data.inputs")
+        del unused[name]
         require(data.table[name].levels != (), "Expected a column with levels or numbers", f"{where}.data.inputs")
     if data.original is not None:
         alike = data.original.names == data.table.names and data.original[data.target].levels
         require(alike, "Expected the columns of `table`", f"{where}.data.original")
+        for name in data.inputs:
+            same_levels = data.original[name].levels == data.table[name].levels
+            require(same_levels, f"Expected the levels that {name!r} has in `table`", f"{where}.data.original")
     if data.sample:
         one_of(data.sample.name, GENERATORS, f"{where}.data.sample.name")
         shape = [column.levels is None for column in data.table.columns] == [True, True, False]
@@ -75,9 +76,6 @@ def check_scene(scene: Scene, where: str) -> None:
     for name, value in scene.view.held.items():
         levels = data.table[name].levels if name in data.table.names else None
         require(levels is None or value in range(len(levels)), "Expected a position in `levels`", f"{where}.view.held")
-    for name, edges in ("frame", scene.look.frame), ("surface_frame", scene.look.surface_frame):
-        require(
-            edges is None or (edges[0] < edges[1] and edges[2] < edges[3]),
-            "Expected left < right and bottom < top",
-            f"{where}.look.{name}",
-        )
+    edges = scene.look.frame
+    in_order = edges is None or (edges[0] < edges[1] and edges[2] < edges[3])
+    require(in_order, "Expected left < right and bottom < top", f"{where}.look.frame")

@@ -13,12 +13,15 @@ from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_SOLVERS,
 from logreg_gui.scene.scene import Runner, Scene, Start, changed
 
 
+def held_value(scene: Scene, name: str) -> float:
+    held = scene.view.held
+    return held[name] if name in held else scene.data.unedited[name].typical
+
+
 def held_values(scene: Scene) -> dict[str, float]:
     """Return the value of each input that is not plotted."""
-    table = scene.data.unedited
-    return {
-        name: scene.view.held.get(name, table[name].typical) for name in scene.data.inputs if name not in scene.axes
-    }
+    axes = scene.axes
+    return {name: held_value(scene, name) for name in scene.data.inputs if name not in axes}
 
 
 def _with_table(scene: Scene, table: Table) -> Scene:

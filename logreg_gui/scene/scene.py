@@ -6,7 +6,7 @@ The annotations are also the rules for a scene file, so a bad field is refused b
 from typing import Annotated, Any, Literal, TypeVar
 
 from msgspec import Meta, Struct
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from logreg_gui.data.guessing import guess_positive
 from logreg_gui.data.table import Table
@@ -24,6 +24,12 @@ Count = Annotated[int, Meta(ge=0, le=2**32)]
 Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
 Panel = Literal["boundary", "surface", "tabs"]
 PANELS: tuple[Panel, ...] = ("boundary", "surface", "tabs")
+
+
+def drawable(edges: Edges) -> bool:
+    """Whether floating point can tell a frame's pixels apart."""
+    spans = edges[:2], edges[2:]
+    return all(1e-13 * max(abs(low), abs(high)) + 1e-250 < high - low < 1e300 for low, high in spans)
 
 
 class Part(Struct, frozen=True, forbid_unknown_fields=True):
@@ -131,6 +137,10 @@ class Look(Part, frozen=True):
     coefficients: Literal["table", "odds", "equation"] = "table"
     quality: Literal["scores", "roc", "calibration", "margins"] = "scores"
 
+    def __post_init__(self) -> None:
+        if self.surface_frame and not drawable(self.surface_frame):
+            force_setattr(self, "surface_frame", None)  # the surface is then fitted to the paths
+
 
 class Scene(Part, frozen=True):
     data: Data
@@ -145,7 +155,8 @@ class Scene(Part, frozen=True):
     @property
     def axes(self) -> tuple[str, ...]:
         inputs = self.data.inputs
-        return tuple(dict.fromkeys(name for name in (*self.view.axes, *inputs) if name in inputs))[:2]
+        chosen = (name for name in self.view.axes if name in inputs)
+        return tuple(dict.fromkeys((*chosen, *inputs[:2])))[:2]
 
     @property
     def active_classes(self) -> tuple[str, ...]:

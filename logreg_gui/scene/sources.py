@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace as replace_fields
+from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,10 +10,10 @@ from msgspec.structs import replace
 from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.guessing import guess_inputs, guess_target
 from logreg_gui.data.presets import PRESETS
-from logreg_gui.data.table import FIRST_PLACED_ID, Table
+from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_CLASSES, InputError
-from logreg_gui.scene.scene import Data, Look, Model, Runner, Sample, Scene, Start, View, changed
+from logreg_gui.scene.scene import Data, Look, Model, Runner, Sample, Scene, Start, View, changed, drawable
 
 CANVAS = Frame(-4, 4, -4, 4)
 
@@ -60,17 +61,30 @@ def differing(table: Table, original: Table) -> np.ndarray:
     """Mark the rows that are in both tables, with other values."""
     if not len(original):
         return np.zeros(len(table), dtype=bool)
-    rows = np.minimum(np.searchsorted(original.ids, table.ids), len(original) - 1)
-    other = np.zeros(len(table), dtype=bool)
+    first = slice(len(original))
+    if np.array_equal(table.ids[first], original.ids):  # no row was deleted, so none need be looked for
+        added = np.zeros(len(table) - len(original), dtype=bool)
+        return np.append(_unequal(table, first, original, first), added)
+    numbered = original.ids[-1] == len(original) - 1  # then an id is a position
+    rows = np.minimum(table.ids if numbered else np.searchsorted(original.ids, table.ids), len(original) - 1)
+    return _unequal(table, slice(None), original, rows) & (original.ids[rows] == table.ids)
+
+
+def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | Rows) -> np.ndarray:
+    other = np.zeros(len(table.ids[rows]), dtype=bool)
     for now, then in zip(table.columns, original.columns):
         if now.values is not then.values:
-            was = then.values[rows]
+            was = then.values[original_rows]
             if now.levels and then.levels and now.levels != then.levels:
                 # A level is found by its name or, if it was renamed, by its place.
-                places = [now.levels.index(level) if level in now.levels else k for k, level in enumerate(then.levels)]
+                positions = {level: k for k, level in enumerate(now.levels)}
+                places = [positions.get(level, k) for k, level in enumerate(then.levels)]
                 was = np.append(places, np.nan)[np.nan_to_num(was, nan=-1).astype(np.intp)]
-            other |= (now.values != was) & ~(np.isnan(now.values) & np.isnan(was))
-    return other & (original.ids[rows] == table.ids)
+            unequal = now.values[rows] != was
+            if then.has_missing:
+                unequal &= ~(np.isnan(now.values[rows]) & np.isnan(was))
+            other |= unequal
+    return other
 
 
 def table_data(table: Table, title: str, target: str | None = None, inputs: Sequence[str] | None = None) -> Data:
@@ -83,7 +97,7 @@ def table_data(table: Table, title: str, target: str | None = None, inputs: Sequ
     for column in labels, *(table[name] for name in names):
         if column.fault:
             raise InputError(column.fault)
-    distinct = len(labels.levels or np.unique(labels.values[~np.isnan(labels.values)]))
+    distinct = len(labels.levels or np.unique(labels.known))
     if distinct > MAX_CLASSES:
         raise InputError(
             f"Target {labels.name!r} has {distinct:,} different values; the limit is {MAX_CLASSES} classes."
@@ -125,6 +139,7 @@ def reverted(scene: Scene) -> Scene:
     return changed(scene, "data.table", scene.data.unedited)
 
 
+@lru_cache(1)
 def describe_edits(data: Data) -> str:
     """Say how a loaded table differs from its file, as in "1 point added, 2 deleted"."""
     if data.original is None or data.original is data.table:
@@ -142,18 +157,29 @@ def describe_edits(data: Data) -> str:
     )
 
 
-def framed(scene: Scene) -> Scene:
-    """Fit the view to the points."""
+def _fitted_frame(scene: Scene) -> Frame:
     table = scene.data.table
     rows = table.complete_rows(scene.axes)
+    if not rows.any():
+        return CANVAS
     columns = table[scene.axes[0]], table[scene.axes[-1]]
     x, y = (np.array([-0.4, len(c.levels) - 0.6]) if c.levels else c.values[rows] for c in columns)
-    return changed(scene, "look.frame", tuple(Frame.around(x, y, 0.09) if rows.any() else CANVAS))
+    frame = Frame.around(x, y, 0.09)
+    # Values can be too near zero to be told apart on an axis.
+    across, up = (span if drawable(span + span) else (-1.0, 1.0) for span in (frame[:2], frame[2:]))
+    return Frame(*across, *up)
+
+
+def framed(scene: Scene) -> Scene:
+    """Fit the view to the points."""
+    return changed(scene, "look.frame", tuple(_fitted_frame(scene)))
 
 
 def visible_frame(scene: Scene, aspect: float) -> Frame:
     """Painted points have one unit on both axes, so circles stay round. A table's axes each have their own."""
     frame = Frame(*scene.look.frame or CANVAS)
+    if not drawable(frame):
+        frame = _fitted_frame(scene)
     one_unit = scene.data.original is None and 1 / 4 < frame.width / frame.height < 4
     return frame.widened(aspect) if one_unit else frame
 

@@ -24,7 +24,7 @@ from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets import Caption, Combo, box, explain, label
 
-PREVIEW_ROWS, PLOTTED_ROWS = 100, 1_500
+PREVIEW_ROWS, PREVIEW_COLUMNS, PLOTTED_ROWS = 100, 40, 1_500
 
 
 class ImportDialog(Dialog):
@@ -82,9 +82,11 @@ class ImportDialog(Dialog):
         if current and current.positive:
             self.positive.offer({current.positive: current.positive}, current.positive)
         self.target.offer({name: name for name in table.names}, target)
-        for name in (*inputs, *(name for name in table.names if name not in inputs)):
-            item = QListWidgetItem(name, self.inputs)
-            item.setCheckState(Qt.CheckState.Checked if name in inputs else Qt.CheckState.Unchecked)
+        for position, name in enumerate(dict.fromkeys((*inputs, *table.names))):
+            item = QListWidgetItem(name)
+            item.setCheckState(Qt.CheckState.Checked if position < len(inputs) else Qt.CheckState.Unchecked)
+            self.inputs.addItem(item)
+        self.inputs.setUniformItemSizes(True)
         self.target.activated.connect(self._update)
         self.inputs.itemChanged.connect(self._update)
         self.inputs.currentItemChanged.connect(self._highlight)
@@ -94,8 +96,11 @@ class ImportDialog(Dialog):
         self.buttons.rejected.connect(self.reject)
         self.accepted.connect(lambda: self._data and accept(self._data, self.positive.chosen))
         self.preview.ensurePolished()
-        cells = (map(column.brief, column.values[:PREVIEW_ROWS]) for column in table.columns)
-        self.preview.display([list(table.names), *map(list, zip(*cells))])
+        shown = table.columns[:PREVIEW_COLUMNS]
+        cells = [[column.name, *map(column.brief, column.values[:PREVIEW_ROWS])] for column in shown]
+        if len(table.columns) > len(shown):
+            cells.append([f"and {len(table.columns) - len(shown):,} more", *["…"] * PREVIEW_ROWS])
+        self.preview.display(list(map(list, zip(*cells))))
         self._highlight()
         self._update()
 
@@ -117,9 +122,10 @@ class ImportDialog(Dialog):
 
     def _update(self) -> None:
         items = [self.inputs.item(k) for k in range(self.inputs.count())]
+        target = self.target.chosen
         for item in items:
-            item.setHidden(item.text() == self.target.chosen)
-        inputs = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked and not item.isHidden()]
+            item.setHidden(item.text() == target)
+        inputs = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked and item.text() != target]
         try:
             self._data = self._choose(inputs)
             classes = self._data.table[self._data.target].occurring
@@ -150,8 +156,11 @@ class ImportDialog(Dialog):
         if (data := self._data) is None:
             self.plot.display(message("No preview", self._theme), self._theme)
             return
-        some = data.table.take(np.arange(0, len(data.table), len(data.table) // PLOTTED_ROWS | 1))
-        scene = sources.framed(Scene(replace(data, table=some, original=some)))
+        # The plot shows two inputs. A few more make it say that it is a slice.
+        inputs, rows = data.inputs[:6], np.arange(0, len(data.table), len(data.table) // PLOTTED_ROWS | 1)
+        rows = rows[data.table.complete_rows(data.inputs)[rows]]
+        some = Table(tuple(data.table[name] for name in (*inputs, data.target)), data.table.ids).take(rows)
+        scene = sources.framed(Scene(replace(data, table=some, original=some, inputs=inputs)))
         draw(self.plot, "preview", Moment(scene, None, self._theme, for_export=True))
 
 
@@ -170,6 +179,6 @@ def left_out(data: Data) -> str:
     used = f"{counted(len(table) - len(missing), 'row')} will be used."
     if not len(missing):
         return used
-    columns = ", ".join(name for name in names if np.isnan(table[name].values[missing]).any())
+    columns = ", ".join(name for name in names if table[name].has_missing)
     rows = ", ".join(str(row + 1) for row in table.ids[missing[:8]]) + ", …" * (len(missing) > 8)
     return f"{used} Left out for a missing value in {columns}: {counted(len(missing), 'data row')} ({rows})."

@@ -27,12 +27,16 @@ from logreg_gui.ui.session import Session
 def explain(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<p>{escape(tip or name)}</p>")
+    widget.setToolTip(f"<p>{escape(shortened(tip or name, 3_000))}</p>")
+
+
+def shortened(text: str, letters: int) -> str:
+    return text if len(text) <= letters else text[: letters - 1] + "…"
 
 
 def literal(text: str) -> str:
     """Buttons and menus take & as a shortcut's mark."""
-    return " ".join(text.split()).replace("&", "&&")
+    return shortened(" ".join(text.split()), 200).replace("&", "&&")
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
@@ -126,7 +130,7 @@ class Combo(QComboBox):
         if list(options.items()) != list(self._options.items()):
             self._options = options
             self.clear()
-            self.addItems([" ".join(text.split()) for text in options.values()])
+            self.addItems([shortened(" ".join(text.split()), 200) for text in options.values()])
         self.setCurrentIndex(list(options).index(chosen) if chosen in options else -1)
 
     @property

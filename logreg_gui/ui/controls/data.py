@@ -61,12 +61,12 @@ def held_fields(session: Session, scene: Scene) -> list[Any]:
             return changed(scene, "view.held", scene.view.held | {name: float(value)})
 
         column = scene.data.table[name]
-        binding = Binding(lambda scene, name=name: edits.held_values(scene)[name], write)  # type: ignore[misc]
+        binding = Binding(lambda scene, name=name: edits.held_value(scene, name), write)  # type: ignore[misc]
         tip = f"The plot is a slice, with {name} held at this value. New points take it too."
         if column.levels:
             fields.append(Choice(session, name, tip, binding, dict(enumerate(column.levels))))
         else:
-            known = np.append(column.values[~np.isnan(column.values)], column.typical)
+            known = column.known if len(column.known) else np.zeros(1)
             low, high = float(known.min()), float(known.max())
             span = Range(low, high if high > low else low + abs(low) + 1, typed=(-MAX_MAGNITUDE, MAX_MAGNITUDE))
             fields.append(Number(session, name, tip, binding, span))

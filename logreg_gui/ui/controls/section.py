@@ -10,7 +10,7 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.fields import Group
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Card, box, label
+from logreg_gui.ui.widgets import Button, Card, box, label, shortened
 
 
 class Section(Card):
@@ -43,7 +43,8 @@ class Note(QWidget):
         self.refresh(moment.scene)
 
     def refresh(self, scene: Scene) -> None:
-        self._label.setText(text := self._text(scene))
+        text = shortened(self._text(scene), 1_000)
+        self._label.setText(text)
         if bool(text) == self.isHidden():
             self.setVisible(bool(text))
 

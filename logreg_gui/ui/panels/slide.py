@@ -1,7 +1,7 @@
 """A lesson's words, above the plots."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSizePolicy
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy
 
 from logreg_gui.ui.course import Course
 from logreg_gui.ui.formula import Formula
@@ -9,13 +9,37 @@ from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures.catalogue import draw
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Card, box, label
+from logreg_gui.ui.widgets import Button, Card, box, explain, holder, label, shortened
+
+MOST_HEIGHT = 1 / 3  # of the window
+MOST_TITLE, MOST_TEXT = 110, 10_000  # letters
+
+
+class Words(QScrollArea):
+    """As tall as its content, until that would take the plots' room. Then it scrolls."""
+
+    def __init__(self, content: QLayout) -> None:
+        super().__init__(widgetResizable=True)
+        self._content = content
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.setWidget(holder(content))
+
+    def fit(self) -> None:
+        wanted = self._content.totalHeightForWidth(self.width())
+        self.setFixedHeight(max(min(wanted, round(MOST_HEIGHT * self.window().height())), 0))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self.fit()
+        return super().eventFilter(watched, event)
 
 
 class SlideCard(Card):
     def __init__(self, session: Session, course: Course) -> None:
         super().__init__(session)
-        self._course = course
+        self._course, self._index = course, 0
         self.title, self.text, self.question = (
             label(kind="headline", wrap=True),
             label(kind="prose", wrap=True),
@@ -40,7 +64,8 @@ class SlideCard(Card):
         body.setStretch(0, 1)
         self.column.setContentsMargins(14, 7, 10, 9)
         self.column.addLayout(header)
-        self.column.addLayout(body)
+        self.words = Words(body)
+        self.column.addWidget(self.words)
         self._figure.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._figure.resized.connect(self._draw_figure)
         course.moved.connect(self._show)
@@ -53,10 +78,12 @@ class SlideCard(Card):
         if slide is None or course.lesson is None:
             return
         asking = self.session.concealed
-        self.title.setText(slide.title or course.lesson.title)
+        title = " ".join((slide.title or course.lesson.title).split())
+        self.title.setText(shortened(title, MOST_TITLE))
+        explain(self.title, title)
         self._count.setText(f"{course.index + 1} of {len(course.lesson.slides)}")
-        self.text.setText(slide.text)
-        self.question.setText(slide.question if asking else f"{slide.question}  {slide.answer}")
+        self.text.setText(shortened(slide.text, MOST_TEXT))
+        self.question.setText(shortened(slide.question if asking else f"{slide.question}  {slide.answer}", MOST_TEXT))
         self.question.setVisible(bool(slide.question))
         self._next.setEnabled(asking or course.index + 1 < len(course.lesson.slides))
         self._formula.display(slide.formula, theme)
@@ -65,6 +92,10 @@ class SlideCard(Card):
         self._figure.setFixedSize(theme.px(360), theme.px(160))
         self._figure.setVisible(bool(slide.figure))
         self._draw_figure()
+        self.words.fit()
+        if course.index != self._index:  # revealing an answer keeps the place
+            self._index = course.index
+            self.words.verticalScrollBar().setValue(0)
 
     def _draw_figure(self) -> None:
         if (slide := self._course.slide) and slide.figure:

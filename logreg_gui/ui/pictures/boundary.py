@@ -52,7 +52,7 @@ def boundary_picture(moment: Moment, width: float, height: float) -> Picture:
 
 def slice_caption(scene: Scene, with_edits: bool) -> str:
     table = scene.data.table
-    held = [f"{name} = {table[name].brief(v, 4)}" for name, v in held_values(scene).items()]
+    held = [f"{name} = {table[name].brief(v, 4)}" for name, v in list(held_values(scene).items())[:4]]
     parts = [f"A slice at {', '.join(held[:3])}{', …' * (len(held) > 3)}."] if held else []
     if with_edits and (edits := describe_edits(scene.data)):
         parts.append(f"Edited: {edits}.")

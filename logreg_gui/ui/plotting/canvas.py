@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QGraphicsItem
 from pyqtgraph import AxisItem  # isort: skip
 
 from logreg_gui.engine.arrays import Vector
-from logreg_gui.ui.plotting.marks import Easel, Image, Mark, Symbol, Viewport, tinted
+from logreg_gui.ui.plotting.marks import MOST_LETTERS, Easel, Image, Mark, Symbol, Viewport, printable, tinted
 from logreg_gui.ui.plotting.picture import UNIT, ColourBar, Picture
 from logreg_gui.ui.theme import Theme
 
@@ -209,4 +209,4 @@ class Margins(Layer):
 
 
 def elided(text: str, metrics: QFontMetricsF, width: float) -> str:
-    return metrics.elidedText(" ".join(text.split()), Qt.TextElideMode.ElideMiddle, width)
+    return metrics.elidedText(printable(" ".join(text[:MOST_LETTERS].split())), Qt.TextElideMode.ElideMiddle, width)

@@ -1,5 +1,6 @@
 """The few kinds of thing that a plot can show. Places are in the plot's own units, sizes in pixels before scaling."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
@@ -22,6 +23,8 @@ from logreg_gui.ui.theme import Theme
 
 Pixels = NDArray[np.uint32]
 FAR = 20_000  # pixels; Qt's rasteriser misbehaves well beyond the window
+UNPRINTABLE = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+MOST_LETTERS = 1_000  # more fit on no plot, and are slow to lay out
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,11 @@ class Easel:
 
 class Mark(Protocol):
     def draw(self, easel: Easel) -> None: ...
+
+
+def printable(text: str) -> str:
+    """Replace the characters that no font draws and that XML, and so SVG, forbids."""
+    return UNPRINTABLE.sub("\N{REPLACEMENT CHARACTER}", text)
 
 
 def tinted(colour: str, alpha: float = 1.0) -> QColor:
@@ -230,7 +238,8 @@ class Text:
         painter.setFont(easel.theme.font(self.size))
         flags = Qt.AlignmentFlag.AlignLeft if self.anchor[0] != 0.5 else Qt.AlignmentFlag.AlignHCenter
         flags |= Qt.TextFlag.TextWordWrap
-        text = painter.boundingRect(QRectF(0, 0, view.width - 24, view.height), flags, self.text)
+        words = printable(self.text[:MOST_LETTERS])
+        text = painter.boundingRect(QRectF(0, 0, view.width - 24, view.height), flags, words)
         box = text.adjusted(-6, -3, 6, 3)
         x, y = np.nan_to_num(view.pixels(np.asarray(self.place))) - np.multiply(self.anchor, box.size().toTuple())
         box.moveTo(max(min(x, view.width - box.width() - 2), 2), max(min(y, view.height - box.height() - 2), 2))
@@ -239,7 +248,7 @@ class Text:
             painter.setBrush(tinted(easel.theme.card, 0.9))
             painter.drawRoundedRect(box, 5, 5)
         painter.setPen(QColor(self.colour))
-        painter.drawText(box.adjusted(6, 3, -5, 0), flags, self.text)
+        painter.drawText(box.adjusted(6, 3, -5, 0), flags, words)
 
 
 @dataclass(frozen=True, eq=False)

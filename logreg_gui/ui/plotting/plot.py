@@ -22,9 +22,10 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSiz
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_MAGNITUDE
+from logreg_gui.scene.scene import drawable
 from logreg_gui.ui.plotting.canvas import BAR_MARGIN, Canvas, Margins, Ruler, elided
 from logreg_gui.ui.plotting.marks import Text, Viewport
-from logreg_gui.ui.plotting.picture import Picture
+from logreg_gui.ui.plotting.picture import Axis, Picture, message
 from logreg_gui.ui.theme import Theme
 
 
@@ -49,8 +50,8 @@ class Pointer:
         return self.view.places(self.pixel.clip(0, (self.view.width, self.view.height)))
 
     def distances(self, places: np.ndarray) -> Vector:
-        offsets = (places - self.place) * self.view.stretch
-        return np.nan_to_num(np.hypot(offsets[..., 0], offsets[..., 1]), nan=np.inf)
+        x, y = ((places[..., k] - self.place[k]) * self.view.stretch[k] for k in range(2))
+        return np.fmin(np.sqrt(x * x + y * y), np.inf)  # NaN is infinitely far
 
 
 Drag = Callable[[Pointer], None]
@@ -110,6 +111,8 @@ class Plot(QGraphicsView):
         return QRectF(outer.x(), outer.y(), max(outer.width(), 10), max(outer.height(), 10))
 
     def display(self, picture: Picture, theme: Theme, dimmed: bool = False) -> None:
+        if not drawable(picture.frame):  # Qt would crash on its axes
+            picture = message("These numbers are too large or too close together to plot.", theme)
         bar = picture.bar and (picture.bar.label, picture.bar.handle, picture.bar.colours.tobytes())
         surroundings = (picture.frame, picture.axes, bar, theme, self.size())
         for layer in self._canvas, self._margins:
@@ -127,7 +130,11 @@ class Plot(QGraphicsView):
     def _lay_out(self, picture: Picture, theme: Theme) -> None:
         font = theme.font()
         metrics, up = QFontMetricsF(font), picture.axes[1] if picture.axes else None
-        names = [(value, elided(text, metrics, self.width() / 3)) for value, text in (up and up.ticks) or ()]
+
+        def shortened(axis: Axis) -> list[tuple[float, str]]:
+            return [(value, elided(text, metrics, self.width() / 3)) for value, text in axis.ticks or ()]
+
+        names = shortened(up) if up else []
         left = max((metrics.horizontalAdvance(text) for _, text in names), default=0) + theme.px(
             24 if up and up.label else 12
         )
@@ -146,7 +153,7 @@ class Plot(QGraphicsView):
         for k, (ruler, box) in enumerate(zip(self._rulers, boxes)):
             ruler.setVisible(picture.axes is not None)
             if picture.axes is not None:
-                ticks = names if k and names else picture.axes[k].ticks
+                ticks = None if picture.axes[k].ticks is None else shortened(picture.axes[k])
                 ruler.configure(theme, font, box, frame[2 * k : 2 * k + 2], ticks)
 
     def say(self, text: str, pointer: Pointer | None = None) -> None:
@@ -266,6 +273,8 @@ def zoomed(pointer: Pointer, factor: float) -> Frame:
 def panning(start: Pointer, show: Callable[[Frame], None]) -> Drag:
     def drag(pointer: Pointer) -> None:
         shift = start.place - replace(pointer, view=start.view).place
-        show(Frame(*(np.array(start.view.frame) + np.repeat(shift, 2)).tolist()))
+        frame = Frame(*(np.array(start.view.frame) + np.repeat(shift, 2)).tolist())
+        if np.abs(frame).max() <= 10 * MAX_MAGNITUDE:  # as far as a scene file can hold
+            show(frame)
 
     return drag
