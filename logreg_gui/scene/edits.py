@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace as replace_fields
+from functools import lru_cache
 from string import ascii_uppercase
 
 import numpy as np
@@ -13,15 +14,15 @@ from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_SOLVERS,
 from logreg_gui.scene.scene import Runner, Scene, Start, changed
 
 
-def held_value(scene: Scene, name: str) -> float:
-    held = scene.view.held
-    return held[name] if name in held else scene.data.unedited[name].typical
-
-
 def held_values(scene: Scene) -> dict[str, float]:
     """Return the value of each input that is not plotted."""
-    axes = scene.axes
-    return {name: held_value(scene, name) for name in scene.data.inputs if name not in axes}
+    values = _typical_values(scene.data.unedited, scene.data.inputs, scene.axes)
+    return values | {name: value for name, value in scene.view.held.items() if name in values}
+
+
+@lru_cache(1)
+def _typical_values(table: Table, inputs: tuple[str, ...], axes: tuple[str, ...]) -> dict[str, float]:
+    return {name: table[name].typical for name in inputs if name not in axes}
 
 
 def _with_table(scene: Scene, table: Table) -> Scene:

@@ -90,7 +90,7 @@ class Formula(QWidget):
 
     def _sizes(self) -> list[QSizeF]:
         theme, measure = self._shown[1], self.fontMetrics().boundingRect
-        room = QRect(0, 0, theme.px(TYPED_WIDTH), 0)
+        room = QRect(0, 0, theme.px(TYPED_WIDTH), MOST_PIXELS)
         return [
             QSizeF(measure(room, TYPED_FLAGS, line).size()) + QSizeF(2, 0)
             if isinstance(line, str)

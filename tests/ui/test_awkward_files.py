@@ -69,6 +69,13 @@ def test_slow_latex_is_not_typeset(latex):
     assert typeset(r"H = \sum_i \frac{e^{w^\top x_i}}{\left(1 + e^{w^\top x_i}\right)^2} x_i x_i^\top", "black")
 
 
+def test_a_slow_formula_is_in_view_as_typed(user, tmp_path):
+    latex = r"\sqrt{" * 20 + "x" + "}" * 20
+    opened(user, tmp_path / "a.lesson", Lesson("Deep", (Slide(sample(), formula=latex),)))
+    formula = user.find(latex)
+    assert formula.visibleRegion().boundingRect().height() == formula.height() > 2 * formula.fontMetrics().height()
+
+
 def test_long_words_scroll_and_the_plots_keep_their_room(user, tmp_path):
     lines = "".join(f"Point {k}\n" for k in range(200))
     slides = [Slide(sample(), **{field: lines}) for field in ("text", "question", "formula", "title")]

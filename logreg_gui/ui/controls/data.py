@@ -61,7 +61,7 @@ def held_fields(session: Session, scene: Scene) -> list[Any]:
             return changed(scene, "view.held", scene.view.held | {name: float(value)})
 
         column = scene.data.table[name]
-        binding = Binding(lambda scene, name=name: edits.held_value(scene, name), write)  # type: ignore[misc]
+        binding = Binding(lambda scene, name=name: edits.held_values(scene)[name], write)  # type: ignore[misc]
         tip = f"The plot is a slice, with {name} held at this value. New points take it too."
         if column.levels:
             fields.append(Choice(session, name, tip, binding, dict(enumerate(column.levels))))

@@ -11,7 +11,7 @@ from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.session import Session
 from logreg_gui.ui.widgets import Button, Card, box, explain, holder, label, shortened
 
-MOST_HEIGHT = 1 / 3  # of the window
+MOST_HEIGHT, SCROLLING_HEIGHT = 1 / 3, 1 / 4  # of the window
 MOST_TITLE, MOST_TEXT = 110, 10_000  # letters
 
 
@@ -27,8 +27,9 @@ class Words(QScrollArea):
         self.setWidget(holder(content))
 
     def fit(self) -> None:
-        wanted = self._content.totalHeightForWidth(self.width())
-        self.setFixedHeight(max(min(wanted, round(MOST_HEIGHT * self.window().height())), 0))
+        content, room = self._content, self.window().height()
+        wanted = content.heightForWidth(self.width()) if content.hasHeightForWidth() else content.sizeHint().height()
+        self.setFixedHeight(max(wanted, 0) if wanted <= MOST_HEIGHT * room else round(SCROLLING_HEIGHT * room))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
