@@ -11,5 +11,9 @@ MAX_STORED_WEIGHTS = 20_000_000  # iterations × weights, for one run
 MAX_MAGNITUDE = 1e100  # squares of larger values, summed, would overflow
 
 
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 class InputError(Exception):
     """Input that cannot be used. The message is one line for the user, and names the cause."""

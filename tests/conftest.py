@@ -26,19 +26,18 @@ def open_window(qapp, tmp_path, monkeypatch):
     """Open windows with a home of their own. A fault in one, or a thread that it leaves, fails the test."""
     from PySide6.QtCore import QEvent, QSettings
 
-    from logreg_gui.ui import autosave, faults
+    from logreg_gui.ui.documents import paths
     from logreg_gui.ui.launch import application
     from tests.user import User
 
     application()
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "settings"))
-    for module in autosave, faults:
-        monkeypatch.setattr(module, "app_folder", lambda: tmp_path / "app")
+    monkeypatch.setattr(paths, "app_folder", lambda: tmp_path / "app")
     users = []
 
-    def open_one(scene=None):
-        users.append(User(scene))
+    def open_one(scene=None, **options):
+        users.append(User(scene, **options))
         return users[-1]
 
     yield open_one
@@ -47,7 +46,7 @@ def open_window(qapp, tmp_path, monkeypatch):
         user.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     for thread in threading.enumerate():
-        if thread.name in ("worker", "chore"):
+        if thread.name in ("worker", "background"):
             thread.join(5)
             assert not thread.is_alive()
     gc.collect(1)

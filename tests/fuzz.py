@@ -116,7 +116,7 @@ def opens(user, path):
         return False
     size = user.window.size()
     user.window.documents.open(path)
-    while user.window.chores.busy:
+    while user.window.documents.reading.busy:
         spin()
     deadline = time.monotonic() + PATIENCE
     while not user.session.idle and time.monotonic() < deadline:

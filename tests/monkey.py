@@ -18,7 +18,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QSlider
 
 from logreg_gui.analysis.analyst import Analyst
-from logreg_gui.ui import autosave, faults
+from logreg_gui.ui import faults
+from logreg_gui.ui.documents import paths
 from logreg_gui.ui.launch import application
 from logreg_gui.ui.plotting.plot import Plot
 from tests.scenes import DATA
@@ -197,7 +198,7 @@ def main(seed, actions):
     warnings.simplefilter("error", RuntimeWarning)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
-    autosave.app_folder, faults.log_fault = lambda: folder, note
+    paths.app_folder, faults.log_fault = lambda: folder, note
     sys.excepthook = lambda kind, error, trace: note(error)
     monkey = Monkey(User(size=(1280, 720)), seed, folder)
     for _ in range(actions // BURST):

@@ -42,14 +42,14 @@ kernel, out = sample("moons", 1_500, model__features="rbf", model__penalty="none
 jobs = {
     "a fit": lambda w: w.session.set("", "model.features", "rbf"),
     "a separation check": lambda w: w.session.load("", kernel),
-    "a load": lambda w: w.documents.open(folder / "large.csv"),
-    "a table's export": lambda w: w.exporter.write_text(out, lambda results: write_table(out, results, "points")),
+    "a load": lambda w: w.importer.open(folder / "large.csv"),
+    "a table's export": lambda w: w.exporter.write_text(lambda path, fit: write_table(path, fit, "points"), out),
     "a GIF's export": lambda w: w.exporter.write_animation("all", folder / "out.gif"),
 }
 
 def greet(window, *arguments, **options):
     def close():
-        assert window.chores.busy or window.exporter.busy or not window.session.settled
+        assert window.documents.reading.busy or window.exporter.queue.busy or not window.session.settled
         print(time.time(), flush=True)
         window.close()
 
@@ -69,6 +69,8 @@ def kills(folder, count=50):
             time.sleep(random.uniform(0, 0.06))
             saver.kill()
         assert len(files.load(path).data.table) in (50_000, 60_000)
+    files.save(path, files.load(path))
+    assert not list(folder.glob(".*.part"))
     print(f"{count} kills while saving: the file was whole every time")
 
 
@@ -79,7 +81,8 @@ def closing(folder):
             command = [sys.executable, "-c", CLOSER, work, folder]
             closed = subprocess.run(command, env=environment, stdout=subprocess.PIPE, check=True, timeout=60).stdout
             seconds = time.time() - float(closed)
-            assert seconds < 1 and not [*folder.glob("*out.*"), *folder.glob("**/errors.log")]
+            assert seconds < 1 or "export" in work  # an export is finished first
+            assert not [*folder.glob("**/*.part"), *folder.glob("**/errors.log")]
             print(f"closed during {work}: exit 0 after {seconds:.2f} s, and no partial file")
 
 

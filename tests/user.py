@@ -6,9 +6,10 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QFileDialog, QWidget
+from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from logreg_gui.scene.sources import opening_scene
+from logreg_gui.ui.tasks import TaskQueue
 from logreg_gui.ui.window import Window
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
@@ -30,8 +31,8 @@ def wait_until(condition, seconds=40):
 
 
 class User:
-    def __init__(self, scene=None, size=(1500, 860)):
-        self.window = Window(scene or opening_scene())
+    def __init__(self, scene=None, size=(1500, 860), window=None):
+        self.window = window or Window(scene or opening_scene())
         self.session = self.window.session
         self.map, self.surface = self.window.stage.boundary.plot, self.window.stage.surface.plot
         self.window.resize(*size)
@@ -57,14 +58,14 @@ class User:
 
     @property
     def notice(self):
-        return "" if self.window.notice.isHidden() else self.window.notice.text.text()
+        return self.window.notice.said
 
     def settle(self):
         window = self.window
         for _ in range(2):  # a frame may change the layout, which asks for another
             spin(0.025 if self.session.timeline.playing else 0.002)
             wait_until(lambda: self.session.settled if self.session.timeline.playing else self.session.idle)
-            wait_until(lambda: not window.chores.busy and not window.exporter.busy)
+            wait_until(lambda: not any(queue.busy for queue in window.findChildren(TaskQueue)))
 
     def load(self, scene):
         self.session.load("Test scene", scene)
@@ -106,13 +107,21 @@ class User:
         self.window.menu_actions[path].trigger()
         self.settle()
 
-    def answer(self, path):
+    def answer(self, path, settle=True):
         """Answer the open file dialog."""
         dialog = next(dialog for dialog in self.window.findChildren(QFileDialog) if dialog.isVisible())
-        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.findChild(QWidget, "fileNameEdit").setText(str(path))
         dialog.accept()
-        self.settle()
+        if settle:
+            self.settle()
+
+    @property
+    def question(self):
+        return next((box.text() for box in self.window.findChildren(QMessageBox) if box.isVisible()), "")
+
+    def quit(self):
+        self.window.close()
+        wait_until(self.window.isHidden)
 
     def pixel(self, place, plot=None):
         return (plot or self.map).position_of(np.asarray(place, dtype=float)).toPoint()

@@ -13,7 +13,7 @@ from logreg_gui.analysis.results import Results
 from logreg_gui.engine.driver import Ending, Outcome
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.limits import MAX_ITERATIONS
+from logreg_gui.limits import MAX_ITERATIONS, counted
 from logreg_gui.scene.scene import Runner, Scene, Start, changed
 
 MOST_NAMED = 6
@@ -42,10 +42,6 @@ def runner_change(label: str, **fields: object) -> Remedy:
 ADD_L2 = Remedy("Add L2", lambda s: replace(s, model=replace(s.model, penalty="l2", strength=s.model.strength or 1.0)))
 STANDARDIZE = setting("Standardize", "model.standardize", True)
 USE_NEWTON = Remedy("Use Newton", lambda scene: changed(scene, f"solvers.{scene.selected}", Runner("newton")))
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def readable(value: float) -> str:

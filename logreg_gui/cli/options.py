@@ -102,7 +102,7 @@ def check_before_reading(args: argparse.Namespace) -> None:
 def table_scene(table: Table, args: argparse.Namespace) -> Scene:
     for name in args.categories:
         table = table.with_column(table[name].as_categories())
-    data = sources.table_data(table, args.file.name, args.target, args.columns)
+    data = sources.table_data(table, files.readable_name(args.file), args.target, args.columns)
     for name in args.categories:
         if table[name].name not in (data.target, *data.inputs):
             raise InputError(f"--categories names {name!r}, which is not among the inputs; see --columns.")

@@ -9,9 +9,10 @@ from logreg_gui.analysis.fit import Fit
 from logreg_gui.analysis.inference import Inference
 from logreg_gui.analysis.odds import level_terms, table_units
 from logreg_gui.analysis.results import Results
-from logreg_gui.analysis.verdict import collinearity, counted, verdict
+from logreg_gui.analysis.verdict import collinearity, verdict
 from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.driver import Outcome
+from logreg_gui.limits import counted
 from logreg_gui.scene.sources import describe_edits
 
 

@@ -1,8 +1,10 @@
 """Scene and lesson files: versioned JSON that holds its own data. docs/files.md describes the format."""
 
+import binascii
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from glob import escape
 from pathlib import Path
 from typing import Annotated, Any, BinaryIO, Literal
 
@@ -12,20 +14,23 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from logreg_gui.data.table import Column, Table
-from logreg_gui.engine.arrays import row_blocks
 from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
-from logreg_gui.scene.checks import check_scene, check_table
+from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.scene import Count, Data, Part, Scene, T
 
-VERSION = 1
+Content = Scene | Lesson
+
+VERSION = 2  # it only adds to version 1, so one reader serves both
 SCENE_SUFFIX, LESSON_SUFFIX = ".logreg", ".lesson"
+MOST_SPELLED_OUT = 100_000  # numbers in a list; longer ones are base64, which is ten times as fast
+MOST_INDENTED = 1_000_000  # bytes; nobody reads a larger file by eye
 
 
 class StoredColumn(Part, frozen=True):
     name: str
-    values: list[Annotated[float, Meta(ge=-MAX_MAGNITUDE, le=MAX_MAGNITUDE)] | None]
+    values: np.ndarray
     levels: tuple[str, ...] | None = None
     is_date: bool = False
     spellings: tuple[tuple[float, str], ...] = ()
@@ -33,7 +38,7 @@ class StoredColumn(Part, frozen=True):
 
 
 class StoredTable(Part, frozen=True):
-    ids: Annotated[list[Annotated[int, Meta(ge=0, le=2**53)]], Meta(max_length=MAX_ROWS)]
+    ids: np.ndarray
     columns: tuple[StoredColumn, ...]
     notes: tuple[str, ...] = ()
 
@@ -52,82 +57,101 @@ class StoredSlide(Slide, frozen=True):
     scene: StoredScene
 
 
-class Header(Struct):
-    format: Literal["logreg-gui scene", "logreg-gui lesson"]
-    version: int
-
-
-class SceneFile(Header, forbid_unknown_fields=True):
+class SceneFile(Struct, tag_field="format", tag="logreg-gui scene", forbid_unknown_fields=True):
+    version: Literal[1, 2]
     scene: StoredScene
     tables: tuple[StoredTable, ...]
 
 
-class LessonFile(Header, forbid_unknown_fields=True):
+class LessonFile(Struct, tag_field="format", tag="logreg-gui lesson", forbid_unknown_fields=True):
+    version: Literal[1, 2]
     title: str
     slides: Annotated[tuple[StoredSlide, ...], Meta(min_length=1)]
     tables: tuple[StoredTable, ...]
 
 
-def outline(content: Scene | Lesson) -> tuple[bytes, list[Table]]:
-    """Return a file's text up to its tables, and those tables."""
+class Versioned(Struct):
+    version: int
+
+
+def suffix_for(content: Content) -> str:
+    return SCENE_SUFFIX if isinstance(content, Scene) else LESSON_SUFFIX
+
+
+def readable_name(path: Path) -> str:
+    """A file's name need not be valid text, and a title must be."""
+    return os.fsencode(path.name).decode(errors="replace")
+
+
+def encode(content: Content) -> bytes:
     tables: list[Table] = []
 
-    def place(table: Table | None) -> int | None:
-        if table is not None and table not in tables:
+    def position(table: Table | None) -> int | None:
+        if table is None:
+            return None
+        if table not in tables:
             tables.append(table)
-        return None if table is None else tables.index(table)
+        return tables.index(table)
 
-    def stored(scene: Scene) -> dict[str, Any]:
-        data = scene.data
-        return asdict(scene) | {"data": asdict(data) | {"table": place(data.table), "original": place(data.original)}}
+    def stored(scene: Scene) -> StoredScene:
+        data = _recast(scene.data, StoredData, table=position(scene.data.table), original=position(scene.data.original))
+        return _recast(scene, StoredScene, data=data)
 
-    body: dict[str, Any]
+    file: SceneFile | LessonFile
     if isinstance(content, Scene):
-        body = {"format": "logreg-gui scene", "version": VERSION, "scene": stored(content)}
+        file = SceneFile(2, stored(content), tuple(map(_stored_table, tables)))
     else:
-        slides = [asdict(slide) | {"scene": stored(slide.scene)} for slide in content.slides]
-        body = {"format": "logreg-gui lesson", "version": VERSION, "title": content.title, "slides": slides}
-    text = msgspec.json.format(msgspec.json.encode(body, enc_hook=lambda number: number.item()), indent=1)
-    return text.removesuffix(b"\n}") + b',\n "tables": [\n', tables
+        slides = tuple(_recast(slide, StoredSlide, scene=stored(slide.scene)) for slide in content.slides)
+        file = LessonFile(2, content.title, slides, tuple(map(_stored_table, tables)))
+    text = msgspec.json.encode(file, enc_hook=_encode_numbers)
+    return msgspec.json.format(text, indent=1) if len(text) <= MOST_INDENTED else text
 
 
-def write_tables(file: BinaryIO, tables: Sequence[Table]) -> None:
-    """Write the rest of the file, a little at a time, so that the window's thread is never kept waiting."""
-
-    def numbers(values: np.ndarray) -> None:
-        for block in row_blocks(len(values), 1, cells=20_000):
-            checkpoint()
-            file.write(b"," * (block.start > 0) + msgspec.json.encode(values[block].tolist())[1:-1])  # NaN becomes null
-
-    for k, table in enumerate(tables):
-        file.write(b",\n" * (k > 0) + b'  {"notes": %b, "ids": [' % msgspec.json.encode(table.notes))
-        numbers(table.ids)
-        file.write(b'], "columns": [')
-        for j, c in enumerate(table.columns):
-            spellings = [(float(value), text) for value, text in c.spellings.items()]
-            about = {"name": c.name, "levels": c.levels, "is_date": c.is_date, "spellings": spellings, "fault": c.fault}
-            file.write(b"," * (j > 0) + b'\n   %b,"values":[' % msgspec.json.encode(about)[:-1])
-            numbers(c.values)
-            file.write(b"]}")
-        file.write(b"]}")
-    file.write(b"\n ]\n}\n")
+def decode(text: bytes, name: str) -> Content:
+    text = text.removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
+    try:
+        file = msgspec.json.decode(text, type=SceneFile | LessonFile, dec_hook=_decode_numbers)
+        tables = [_table(table, f"$.tables[{k}]") for k, table in enumerate(file.tables)]
+        if isinstance(file, SceneFile):
+            return _scene(file.scene, tables, "$.scene")
+        slides = (
+            _recast(slide, Slide, scene=_scene(slide.scene, tables, f"$.slides[{k}].scene"))
+            for k, slide in enumerate(file.slides)
+        )
+        return Lesson(file.title, tuple(slides))
+    except (msgspec.DecodeError, UnicodeError, RecursionError, InputError) as error:
+        cause = _newer_version(text) or " ".join(str(error).split())
+        raise InputError(f"Could not open {name}: {cause}") from error
 
 
-def save(path: Path, content: Scene | Lesson) -> None:
-    head, tables = outline(content)
+def save(path: Path, content: Content) -> None:
+    write_bytes(path, encode(content))
+
+
+def load(path: Path) -> Content:
+    try:
+        text = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"Could not read {readable_name(path)}: {error.strerror or error}.") from error
+    return decode(text, readable_name(path))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     with atomic(path) as file:
-        file.write(head)
-        write_tables(file, tables)
+        file.write(content)
 
 
 @contextmanager
 def atomic(path: Path) -> Iterator[BinaryIO]:
     """Write beside the file and then swap, so that it is always the old one or the new one, whole."""
     path = Path(os.path.realpath(path))
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    prefix = f".{path.name[:50]}"  # the whole name may be as long as a name can be
+    draft = path.with_name(f"{prefix}.{os.getpid()}.part")
     try:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError("the file is read-only")
+        for left_by_a_crash in path.parent.glob(f"{escape(prefix)}.[0-9]*.part"):
+            left_by_a_crash.unlink(missing_ok=True)
         with draft.open("wb") as file:
             yield file
             file.flush()
@@ -136,63 +160,69 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
             draft.chmod(path.stat().st_mode)  # a private file stays private
         draft.replace(path)
     except OSError as error:
-        raise InputError(f"Could not write {path.name}: {error.strerror or error}.") from error
+        raise InputError(f"Could not write {readable_name(path)}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
 
 
-def load(path: Path) -> Scene | Lesson:
-    try:
-        with path.open("rb") as file:
-            return decode(file.read(), path.name)
-    except OSError as error:
-        raise InputError(f"Could not read {path.name}: {error.strerror or error}.") from error
+def _encode_numbers(numbers: np.ndarray) -> object:
+    checkpoint()  # between two columns, the window's thread gets its turn
+    if numbers.size > MOST_SPELLED_OUT:
+        return np.ascontiguousarray(numbers, dtype="<f8").data.cast("B")
+    return numbers.tolist()  # NaN becomes null
 
 
-def decode(text: bytes, name: str) -> Scene | Lesson:
-    text = text.removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
-    try:
-        header = msgspec.json.decode(text, type=Header)
-        if header.version != VERSION:
-            advice = " Update logreg-gui to open it." * (header.version > VERSION)
-            raise InputError(f"It has format version {header.version}, and this app reads version {VERSION}.{advice}")
-        if header.format == "logreg-gui scene":
-            file = msgspec.json.decode(text, type=SceneFile)
-            return _scene(file.scene, _tables(file.tables), "$.scene")
-        lesson = msgspec.json.decode(text, type=LessonFile)
-        tables = _tables(lesson.tables)
-        slides = (
-            _recast(slide, Slide, scene=_scene(slide.scene, tables, f"$.slides[{k}].scene"))
-            for k, slide in enumerate(lesson.slides)
-        )
-        return Lesson(lesson.title, tuple(slides))
-    except (msgspec.DecodeError, UnicodeError, RecursionError, InputError) as error:
-        raise InputError(f"Could not open {name}: {' '.join(str(error).split())}") from error
+def _decode_numbers(kind: type, stored: object) -> np.ndarray:
+    checkpoint()
+    if isinstance(stored, str):
+        numbers = np.frombuffer(binascii.a2b_base64(stored, strict_mode=True), dtype="<f8")
+    else:
+        numbers = np.array(msgspec.convert(stored, list[float | None]), dtype=float)
+    if len(numbers) > MAX_ROWS:
+        raise ValueError(f"The limit is {MAX_ROWS:,} rows")
+    if (np.abs(numbers) > MAX_MAGNITUDE).any():
+        raise ValueError(f"Expected numbers within ±{MAX_MAGNITUDE:g}")
+    return numbers
 
 
-def _recast(stored: Struct, kind: type[T], **changes: Any) -> T:
-    return kind(**asdict(stored) | changes)
+def _newer_version(text: bytes) -> str | None:
+    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
+        version = msgspec.json.decode(text, type=Versioned).version
+        if version > VERSION:
+            return f"It has format version {version}, and this app reads up to {VERSION}. Update logreg-gui to open it."
+    return None
 
 
-def _tables(stored: Sequence[StoredTable]) -> list[Table]:
-    tables = []
-    for k, table in enumerate(stored):
-        columns = tuple(
-            Column(c.name, np.array(c.values, dtype=float), c.levels, c.is_date, dict(c.spellings), c.fault)
-            for c in table.columns
-        )
-        tables.append(Table(columns, np.array(table.ids, dtype=np.int64), table.notes))
-        check_table(tables[-1], f"$.tables[{k}]")
-    return tables
+def _recast(source: Struct, kind: type[T], **changes: Any) -> T:
+    return kind(**asdict(source) | changes)
 
 
-def _scene(stored: StoredScene, tables: list[Table], where: str) -> Scene:
-    places = {"table": stored.data.table, "original": stored.data.original}
-    for field, place in places.items():
-        if place is not None and place >= len(tables):
-            raise InputError(f"There is no table {place} - at `{where}.data.{field}`")
-    data = _recast(stored.data, Data, **{field: None if k is None else tables[k] for field, k in places.items()})
+def _stored_table(table: Table) -> StoredTable:
+    columns = (
+        StoredColumn(c.name, c.values, c.levels, c.is_date, tuple(c.spellings.items()), c.fault) for c in table.columns
+    )
+    return StoredTable(table.ids, tuple(columns), table.notes)
+
+
+def _table(stored: StoredTable, where: str) -> Table:
+    ids = stored.ids
+    require(((ids >= 0) & (ids <= 2**53) & (ids == np.floor(ids))).all(), "Expected whole numbers", f"{where}.ids")
+    columns = (Column(c.name, c.values, c.levels, c.is_date, dict(c.spellings), c.fault) for c in stored.columns)
+    table = Table(tuple(columns), ids.astype(np.int64), stored.notes)
+    check_table(table, where)
+    return table
+
+
+def _scene(stored: StoredScene, tables: Sequence[Table], where: str) -> Scene:
+    def table(field: str) -> Table | None:
+        position = getattr(stored.data, field)
+        if position is None:
+            return None
+        require(position < len(tables), f"There is no table {position}", f"{where}.data.{field}")
+        return tables[position]
+
+    data = _recast(stored.data, Data, table=table("table"), original=table("original"))
     scene = _recast(stored, Scene, data=data)
     check_scene(scene, where)
     return scene

@@ -10,10 +10,11 @@ from PySide6.QtWidgets import QMenu
 
 from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.scene import edits, sources
+from logreg_gui.scene.files import readable_name
 from logreg_gui.scene.scene import PANELS, changed
 from logreg_gui.ui.course import shipped_lessons
 from logreg_gui.ui.dialogs import PredictDialog, show_table
-from logreg_gui.ui.documents import recent_files
+from logreg_gui.ui.documents.paths import recent_files
 from logreg_gui.ui.moment import Ghost
 from logreg_gui.ui.panels import class_chips
 from logreg_gui.ui.panels.boundary import choose_tool
@@ -51,13 +52,14 @@ def commands(window: "Window") -> list[Command]:
         return Command(menu, label, partial(session.edit, label, change), keys)  # type: ignore[arg-type]
 
     return [
-        Command("File", "Open…", files.ask_open, "Ctrl+O"),
+        Command("File", "Open…", window.importer.ask_open, "Ctrl+O"),
         Command("File/Open recent", "-"),
-        Command("File", "Paste cells as a table", files.paste, "Ctrl+V"),
-        Command("File", "Choose columns…", files.choose_columns),
+        Command("File", "Recover…", files.show_recover),
+        Command("File", "Paste cells as a table", window.importer.paste, "Ctrl+V"),
+        Command("File", "Choose columns…", window.importer.choose_columns),
         Command("File", "-"),
-        Command("File", "Save scene", files.save, "Ctrl+S"),
-        Command("File", "Save scene as…", files.ask_save, "Ctrl+Shift+S"),
+        Command("File", "Save", files.save, "Ctrl+S"),
+        Command("File", "Save as…", files.save_as, "Ctrl+Shift+S"),
         Command("File", "-"),
         *(
             Command("File/Export image", f"{title}…", partial(export.image, name), "Ctrl+E" * (name == "all"))
@@ -84,7 +86,7 @@ def commands(window: "Window") -> list[Command]:
         ),
         Command("Edit", "Select all points", partial(_select_all, session), "Ctrl+A"),
         Command("Edit", "Delete selected points", partial(_delete_selected, session), "Del; Backspace", yielding=True),
-        edit("Edit", "Clear", edits.clear),
+        Command("Edit", "Clear", session.clear),
         edit("Edit", "Reshuffle", sources.reseeded),
         Command("Edit", "-"),
         Command("Edit", "Add class", partial(class_chips.add_class, session)),
@@ -120,7 +122,7 @@ def commands(window: "Window") -> list[Command]:
         Command("Run", "Race three solvers", partial(race, session), "Ctrl+R"),
         Command("Run", "Back to the opening scene", lambda: session.load("Opening scene", sources.opening_scene())),
         *(
-            Command("Lessons", _lesson_title(path.stem), partial(window.open_lesson, path))
+            Command("Lessons", _lesson_title(path.stem), partial(files.open_shipped, path))
             for path in shipped_lessons()
         ),
         Command("Lessons", "-"),
@@ -131,6 +133,8 @@ def commands(window: "Window") -> list[Command]:
         Command("Lessons", "-"),
         Command("Lessons", "Add this view to my lesson", partial(window.edit_lesson, add=True), "Ctrl+L"),
         Command("Lessons", "My lesson…", window.edit_lesson),
+        Command("Lessons", "New lesson…", window.new_lesson),
+        Command("Lessons", "Edit this lesson…", window.edit_this_lesson),
         Command("Lessons", "Copy this lesson into mine", window.adopt_lesson),
         Command("Help", "Shortcuts", lambda: _show_shortcuts(window), "F1"),
     ]
@@ -148,7 +152,7 @@ def install(window: "Window") -> dict[str, QAction]:
     def menu(path: str) -> QMenu:
         if path not in menus:
             parent, _, name = path.rpartition("/")
-            menus[path] = menu(parent).addMenu(name) if parent else window.menuBar().addMenu(f"&{name}")
+            menus[path] = menu(parent).addMenu(name) if parent else window.menus.addMenu(f"&{name}")
         return menus[path]
 
     for command in window.commands:
@@ -168,7 +172,7 @@ def install(window: "Window") -> dict[str, QAction]:
     def list_recent() -> None:
         recent.clear()
         for path in recent_files():
-            recent.addAction(literal(path.name), partial(window.documents.open, path))
+            recent.addAction(literal(readable_name(path)), partial(window.importer.open, path))
 
     def name_edits() -> None:
         for verb, stack in ("Undo", window.session.history.past), ("Redo", window.session.history.future):

@@ -1,11 +1,8 @@
 """Small dialogs. None blocks the event loop, so playback goes on behind them."""
 
-from collections.abc import Callable
-from pathlib import Path
-
 import numpy as np
-from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QScrollArea, QWidget
 
 from logreg_gui.data.table import EPOCH, Column
 from logreg_gui.ui.controls.fields import WITHOUT_COMMA, parse_number
@@ -24,36 +21,6 @@ class Dialog(QDialog):
         self.column = box(down=True, spacing=8)
         self.column.setContentsMargins(14, 14, 14, 14)
         self.setLayout(self.column)
-
-
-def ask_path(
-    parent: QWidget, title: str, kinds: dict[str, str], chosen: Callable[[Path], None], save_as: str | None = None
-) -> None:
-    """`kinds` maps suffixes, with spaces between several, to their name."""
-    filters = {
-        f"{name} ({' '.join('*' + s for s in suffixes.split(' '))})": suffixes for suffixes, name in kinds.items()
-    }
-    dialog = QFileDialog(parent.window(), title, str(QSettings().value("folder", "")), ";;".join(filters))
-    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    if save_as is None:
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-    else:
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(next(iter(kinds)))
-        dialog.filterSelected.connect(lambda name: dialog.setDefaultSuffix(filters[name]))
-        dialog.selectFile(save_as)
-
-    def selected(name: str) -> None:
-        path = Path(name)
-        QSettings().setValue("folder", str(path.parent))
-        if save_as is not None and path.suffix.lower() not in kinds:  # "week 1.5" has no real suffix
-            path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")
-            while path.exists():  # the dialog did not ask about this name
-                path = path.with_stem(path.stem + " new")
-        chosen(path)
-
-    dialog.fileSelected.connect(selected)
-    dialog.open()
 
 
 def show_table(parent: QWidget, title: str, rows: list[list[str]]) -> None:
@@ -93,8 +60,9 @@ class PredictDialog(Dialog):
         session.redraw()
 
     def _predict(self, moment: Moment) -> None:
-        if moment.scene.data.inputs != tuple(column.name for column in self._columns):
-            self.close()
+        data = moment.scene.data
+        if [_meaning(data.table[name]) for name in data.inputs] != list(map(_meaning, self._columns)):
+            self.close()  # its lists and numbers belong to other data
         elif moment.fit is None:
             self.answer.setText("There is no fit yet.")
         else:
@@ -108,6 +76,10 @@ class PredictDialog(Dialog):
             else:
                 coded = moment.fit.dataset.encode({name: np.array([value]) for name, value in values.items()})
                 self.answer.setText("\n".join(probability_lines(moment, coded)))
+
+
+def _meaning(column: Column) -> object:
+    return column.name, column.levels, column.is_date
 
 
 def _entered(column: Column, entry: QLineEdit | Combo) -> float | None:

@@ -4,14 +4,14 @@ import platform
 import traceback
 from datetime import datetime
 
-from logreg_gui.ui.autosave import app_folder
+from logreg_gui.ui.documents import paths
 
 MOST_BYTES = 1_000_000
 
 
 def log_fault(error: BaseException) -> str:
     """Append the error to the log. Return what to tell the user."""
-    path = app_folder() / "errors.log"
+    path = paths.app_folder() / "errors.log"
     cause = "Memory ran out" if isinstance(error, MemoryError) else "Something went wrong"
     try:
         path.parent.mkdir(parents=True, exist_ok=True)

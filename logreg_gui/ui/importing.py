@@ -9,10 +9,9 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QFormLayout, QListWidget, QListWidgetItem, QWidget
 
-from logreg_gui.analysis.verdict import counted
 from logreg_gui.data.guessing import guess_inputs, guess_positive, guess_target
 from logreg_gui.data.table import Table
-from logreg_gui.limits import MAX_WEIGHTS, InputError
+from logreg_gui.limits import MAX_WEIGHTS, InputError, counted
 from logreg_gui.scene import sources
 from logreg_gui.scene.scene import Data, Scene
 from logreg_gui.ui.dialogs import Dialog

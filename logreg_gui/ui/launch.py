@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from time import perf_counter
 from typing import NoReturn
 
 import numpy as np
@@ -15,14 +16,15 @@ from PySide6.QtWidgets import QApplication
 from logreg_gui.analysis.analyst import fitted
 from logreg_gui.analysis.results import clock
 from logreg_gui.data.reading import Progress
-from logreg_gui.limits import InputError
-from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.files import Content, write_bytes
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import opening_scene
-from logreg_gui.ui.figures import Figure, write_bytes, write_gif
+from logreg_gui.ui.export.figures import Figure, write_gif
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.theme import ASSETS, THEMES
 from logreg_gui.ui.window import Window
+
+QUICK_READ = 0.15  # seconds; a file that is read by then is the first thing on screen
 
 
 def application() -> QApplication:
@@ -37,23 +39,48 @@ def application() -> QApplication:
     return app
 
 
-def open_window(path: Path | None, read: Callable[[Progress], tuple[Scene | Lesson, list[str]]]) -> NoReturn:
-    try:
-        content, guesses = read(lambda _: None)
-        remark = " ".join(guesses)
-    except InputError as error:
-        content, path, remark = opening_scene(), None, str(error)
+def start(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]]]) -> Window:
+    """Show the window. `read` gives its content, and what had to be guessed; a file is read with the window up."""
+    guesses: list[str] = []
+
+    def content(progress: Progress) -> Content:
+        found, guesses[:] = read(progress)
+        return found
+
+    def say_guesses() -> None:
+        if guesses:
+            window.notice.say(
+                describe_model(window.session.scene), ("Columns…", window.importer.choose_columns), seconds=20
+            )
+
+    first = opening_scene() if path else content(lambda done: None)
+    assert isinstance(first, Scene)
+    window = Window(first)
+    if path:
+        window.documents.open_with(path, content, say_guesses)
+        window.documents.reading.hurry(perf_counter() + QUICK_READ)
+    window.show()
+    window.greet(play=path is None)
+    return window
+
+
+def open_window(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]]]) -> NoReturn:
     app = application()
     gc.freeze()  # the modules stay for good, and no collection need look at them
-    window = Window(content if isinstance(content, Scene) else opening_scene())
+    window = start(path, read)
     sys.excepthook = lambda kind, error, trace: window.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    if path:
-        window.documents.show(content, path)
-    window.show()
-    window.greet(remark, play=path is None)
+    status = app.exec()
+    app.shutdown()  # this hands what was copied over to the desktop
     # All work is on disk by now. A background thread may still be deep in a long computation, so do not wait for it.
-    os._exit(app.exec())
+    os._exit(status)
+
+
+def describe_model(scene: Scene) -> str:
+    data = scene.data
+    event = data.target if scene.positive is None else f"{data.target} = {scene.positive}"
+    inputs = " and ".join(data.inputs) if len(data.inputs) <= 2 else f"{len(data.inputs):,} columns"
+    return f"A guess: predicting {event} from {inputs}."
 
 
 def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str) -> None:

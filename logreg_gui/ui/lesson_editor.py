@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QListWidget, QP
 from logreg_gui.scene.lesson import Slide
 from logreg_gui.ui.course import Course
 from logreg_gui.ui.dialogs import Dialog
+from logreg_gui.ui.documents.manager import Documents, show_in_title
 from logreg_gui.ui.formula import Formula
 from logreg_gui.ui.session import Session
 from logreg_gui.ui.widgets import Button, box, explain, holder
@@ -23,7 +24,7 @@ FIELDS = {
 
 
 class LessonEditor(Dialog):
-    def __init__(self, parent: QWidget, session: Session, course: Course, save: Callable[[], None]) -> None:
+    def __init__(self, parent: QWidget, session: Session, course: Course, documents: Documents) -> None:
         super().__init__(parent, "My lesson")
         self._session, self._course = session, course
         self._deleted = course.discarded
@@ -60,7 +61,10 @@ class LessonEditor(Dialog):
         self._need_slide = [
             Button("Use current view", "Give this slide the view that the window shows now", self._recapture),
             Button("Show", "Go through the lesson from this slide", self._try_out, "play", "Show"),
-            Button("Save lesson…", "Save one file that students can open", save),
+            Button("Save lesson as…", "Save it under another name", lambda: documents.save_as(course.draft_document)),
+            Button(
+                "Save lesson", "Save one file that students can open", lambda: documents.save(course.draft_document)
+            ),
         ]
         self._need_slide[-1].setObjectName("remedy")
         add = Button(
@@ -79,7 +83,12 @@ class LessonEditor(Dialog):
         self.play.clicked.connect(lambda: self._change(play=self.play.isChecked()))
         self.list.currentRowChanged.connect(self._show_slide)
         course.draft_changed.connect(self._show)
+        documents.changed.connect(self._entitle)
+        self._entitle()
         self._show()
+
+    def _entitle(self) -> None:
+        show_in_title(self, self._course.draft_document)
 
     def _show(self) -> None:
         draft, row = self._course.draft, self.list.currentRow()
@@ -123,7 +132,7 @@ class LessonEditor(Dialog):
         self._rearrange(change)
 
     def _try_out(self) -> None:
-        self._course.begin(self._course.draft, self.list.currentRow())
+        self._course.begin(self._course.draft_document, self.list.currentRow())
         self.close()  # it would cover the slide
 
     def _recapture(self) -> None:

@@ -1,33 +1,47 @@
-"""A message that floats over the window, with its remedies as buttons. Nothing modal interrupts the user."""
+"""Messages and progress, in the room beside the menus. They cover nothing, and never interrupt the user."""
 
 from collections.abc import Callable
 from functools import partial
+from time import perf_counter
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
 
-from logreg_gui.runtime.chore import Chore, Progress
-from logreg_gui.runtime.worker import Pacer
+from logreg_gui.ui.tasks import TaskQueue
 from logreg_gui.ui.widgets import Button, box, label
 
 Offer = tuple[str, Callable[[], object]]
+SHOW_PROGRESS_AFTER = 0.2  # seconds; quicker work would only flicker
+MOST_LETTERS = 500
 
 
 class Notice(QFrame):
-    def __init__(self, parent: QWidget) -> None:
-        super().__init__(parent)
+    """One line, with its remedies as buttons. It takes a second line only where the window is too narrow."""
+
+    def __init__(self) -> None:
+        super().__init__()
         self.setObjectName("notice")
-        self.text, self.bar = label(wrap=True), QProgressBar(textVisible=False)
+        self.text = label(wrap=True)
         self.buttons: list[Button] = []
-        self._row = box(box(self.text, self.bar, down=True), spacing=8)
-        self._row.setContentsMargins(14, 6, 8, 6)
-        self._row.setStretch(0, 1)
-        self.setLayout(self._row)
+        self.row = box(self.text)
+        self.row.setContentsMargins(10, 1, 2, 1)
+        self.row.setStretch(0, 1)
+        self.setLayout(self.row)
+        self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Preferred)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.hide)
         self.hide()
 
-    def say(self, text: str, *offers: Offer, seconds: float | None = None) -> None:
+    @property
+    def said(self) -> str:
+        return "" if self.isHidden() else self.text.text()
+
+    def sizeHint(self) -> QSize:
+        """Ask for the width of one line; a label that wraps would ask for a paragraph's."""
+        spare = self.text.fontMetrics().horizontalAdvance(self.text.text()) + 4 - self.text.sizeHint().width()
+        return QSize(super().sizeHint().width() + spare, self.minimumSizeHint().height())
+
+    def say(self, text: str, *offers: Offer, seconds: float | None = None, closable: bool = True) -> None:
         """Show the text until it is closed, or for some seconds."""
         for button in self.buttons:
             button.hide()
@@ -35,87 +49,42 @@ class Notice(QFrame):
         self.buttons = [Button(name, name, partial(self._accept, act)) for name, act in offers]
         if offers:
             self.buttons[0].setObjectName("remedy")
-        self.buttons.append(Button("Close this message", "Close this message", self.hide, "close"))
+        if closable:
+            self.buttons.append(Button("Close this message", "Close this message", self.hide, "close"))
         for button in self.buttons:
-            self._row.addWidget(button)
+            self.row.addWidget(button)
             button.show()
-        self.text.setText(text[:700])
-        self.bar.hide()
+        self.text.setText(text[:MOST_LETTERS])
         self._timer.stop()
         if seconds:
             self._timer.start(round(1000 * seconds))
         self.show()
-        self.place()
+        self.updateGeometry()
 
     def _accept(self, act: Callable[[], object]) -> None:
         self.hide()
         act()
 
-    def show_progress(self, fraction: float | None) -> None:
+
+class ProgressNotice(Notice):
+    """Shows what a queue is doing, once that takes a while."""
+
+    def __init__(self, queue: TaskQueue) -> None:
+        super().__init__()
+        self._queue, self._busy_since = queue, 0.0
+        self.bar = QProgressBar(textVisible=False)
+        self.bar.setFixedWidth(90)
+        self.row.addWidget(self.bar)
+        queue.progressed.connect(self._show)
+
+    def _show(self) -> None:
+        names, fraction = self._queue.names, self._queue.fraction
+        self._busy_since = (self._busy_since or perf_counter()) if names else 0.0
+        if not names or perf_counter() - self._busy_since < SHOW_PROGRESS_AFTER:
+            self.hide()
+            return
+        text = f"{names[0]}…" if len(names) == 1 else f"{names[0]}, then {len(names) - 1} more…"
+        if text != self.said:
+            self.say(text, ("Cancel", self._queue.cancel), closable=False)
         self.bar.setRange(0, 0 if fraction is None else 100)
         self.bar.setValue(round(100 * (fraction or 0)))
-        self.bar.show()
-        self.place()
-
-    def place(self) -> None:
-        """Float over the middle of the timeline, where it hides no data."""
-        room = self.window().rect()
-        buttons = sum(button.sizeHint().width() + 8 for button in self.buttons)
-        wanted = self.text.fontMetrics().horizontalAdvance(self.text.text()) + buttons + 34
-        width = min(wanted, room.width() * 2 // 3)
-        height = self._row.totalHeightForWidth(width)
-        self.setGeometry((room.width() - width) // 2, room.height() - height - 7, width, height)
-        self.raise_()
-
-    def dismiss(self) -> None:
-        """The user has moved on. Progress stays, since its work does."""
-        if self.bar.isHidden():
-            self.hide()
-
-
-class Chores:
-    """Runs slow jobs off the window's thread, and shows their progress in the notice once they take a while."""
-
-    def __init__(self, notice: Notice, pacer: Pacer, fail: Callable[[Exception], None]) -> None:
-        self._notice, self._pacer, self._fail = notice, pacer, fail
-        self._running: dict[Chore, bool] = {}  # and whether it must finish before the app may close
-
-    @property
-    def busy(self) -> bool:
-        return bool(self._running)
-
-    def run(
-        self, name: str, work: Callable[[Progress], object], done: Callable[..., object], essential: bool = False
-    ) -> None:
-        for earlier in (chore for chore, must in self._running.items() if must and essential):
-            earlier.wait()  # two saves must land in order
-        chore, timer, polls = Chore(work, self._pacer), QTimer(self._notice, interval=15), 0
-        self._running[chore] = essential
-
-        def poll() -> None:
-            nonlocal polls
-            if chore.running:
-                if (polls := polls + 1) == 15:
-                    self._notice.say(f"{name}…", ("Cancel", chore.cancel))
-                if polls >= 15 and self._notice.text.text() == f"{name}…":
-                    self._notice.show_progress(chore.fraction)
-                return
-            timer.stop()
-            timer.deleteLater()
-            del self._running[chore]
-            if self._notice.text.text() == f"{name}…":
-                self._notice.hide()
-            if chore.error:
-                self._fail(chore.error)
-            elif not chore.cancelled:
-                done(chore.value)
-
-        timer.timeout.connect(poll)
-        timer.start()
-
-    def close(self) -> None:
-        for chore, essential in self._running.items():
-            if not essential:
-                chore.cancel()
-        for chore, essential in self._running.items():
-            chore.wait(None if essential else 0.4)

@@ -15,7 +15,8 @@ from logreg_gui.analysis.results import CARRIED, Request, Results
 from logreg_gui.limits import InputError
 from logreg_gui.runtime.timeline import Span, Timeline
 from logreg_gui.runtime.worker import MANY_ROWS, Pacer, Worker
-from logreg_gui.scene.edits import reconciled
+from logreg_gui.scene.document import Document
+from logreg_gui.scene.edits import clear, reconciled
 from logreg_gui.scene.history import History
 from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.ui.moment import Hand, Moment
@@ -30,6 +31,7 @@ DIM_AFTER = 0.25
 class Session(QObject):
     frame = Signal(object)  # the Moment to show
     scene_changed = Signal(object)  # during a gesture, once a frame
+    edited = Signal()  # at once, after anything that may have changed the Scene or its document
     theme_changed = Signal(object)
     refused = Signal(str)
     failed = Signal(object)  # an unexpected exception on the worker's thread
@@ -97,12 +99,16 @@ class Session(QObject):
     def set(self, name: str, path: str, value: object) -> None:
         self.edit(name, lambda scene: changed(scene, path, value))
 
-    def load(self, name: str, scene: Scene, same_document: bool = False) -> None:
-        """Replace the whole Scene, as one step."""
-        self.history.apply(name, scene)
-        self.history.document = self.history.document if same_document else object()
-        self.timeline.seek(None)
-        self._ask()
+    def load(self, name: str, scene: Scene) -> None:
+        """Begin other work, as one step. The document that was on screen stays as it is."""
+        self.open(name, Document.new(scene))
+
+    def clear(self) -> None:
+        self.load("Clear", clear(self.scene))
+
+    def open(self, name: str, document: Document) -> None:
+        self.history.open(name, document)
+        self.seek(None)
 
     def switch_to(self, history: History) -> None:
         self.history = history
@@ -171,6 +177,7 @@ class Session(QObject):
 
     def _ask(self) -> None:
         """Send the worker a request, unless nothing that it reads has changed."""
+        self.edited.emit()
         scene, old = self.scene, self._request
         self._greeting &= self.timeline.playing
         if scene.view.clock != old.scene.view.clock or (self._greeting and self.history.past):

@@ -89,7 +89,11 @@ class Theme:
         QScrollArea, QScrollArea > QWidget > QWidget, QGraphicsView {{ background: transparent; border: none; }}
         QSplitter::handle {{ background: transparent; }}
         #card, #notice {{ background: {self.card}; border: 1px solid {self.border}; border-radius: 8px; }}
+        #top {{ background: {self.card}; }}
+        #top QMenuBar::item {{ padding: {px(7)}px {px(8)}px; background: transparent; }}
+        #top QMenuBar::item:selected {{ background: {self.chosen}; }}
         #notice {{ background: {self.chosen}; border-color: {self.accent}; }}
+        #notice QToolButton, #notice #remedy {{ padding: 0 {px(6)}px; min-height: {px(18)}px; }}
         #title {{ font-weight: bold; }}
         #headline {{ font-weight: bold; font-size: {px(17)}px; }}
         #prose {{ font-size: {px(14)}px; }}

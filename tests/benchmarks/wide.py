@@ -10,9 +10,9 @@ from statistics import median
 import numpy as np
 
 from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.scene import edits, files
+from logreg_gui.scene import edits, files, recovery
+from logreg_gui.scene.document import Document
 from logreg_gui.scene.scene import Runner
-from logreg_gui.scene.snapshots import Snapshot
 from logreg_gui.ui.course import shipped_lessons
 from tests.benchmarks.load import write_csv
 from tests.benchmarks.measure import fresh_seed, row, timed
@@ -80,9 +80,10 @@ def window(screen, folder):
         )
         user.settle()
         exporter, documents = screen.window.exporter, screen.window.documents
+        documents.current.path, documents.current.stamp = folder / f"{size}.logreg", None
         jobs = {
-            "save": partial(documents.save_to, folder / "a.logreg"),
-            "autosave": partial(Snapshot(folder / "snapshot").write, user.scene),
+            "save": documents.save,
+            "autosave": partial(recovery.write, folder / "entry", documents.current),
             "export PNG": partial(exporter.write_image, "all", folder / "a.png"),
             "export PDF": partial(exporter.write_image, "all", folder / "a.pdf"),
             "export GIF": partial(exporter.write_animation, "all", folder / "a.gif"),
@@ -98,7 +99,7 @@ def window(screen, folder):
             )
     tour, lags = files.load(shipped_lessons()[0]), []
     for index in range(len(tour.slides)):
-        lags.append(screen.until_painted(partial(screen.window.course.begin, tour, index), is_current))
+        lags.append(screen.until_painted(partial(screen.window.course.begin, Document.new(tour), index), is_current))
         spin(0.1)
     yield row("wide: changing slides (ms)", median(lags), 100, "100 ms", None)
 

@@ -14,7 +14,6 @@ from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import InputError
 from logreg_gui.scene import edits, files
 from logreg_gui.scene.scene import PENALTIES, Data, Runner, Scene
-from logreg_gui.scene.snapshots import Snapshot
 from tests.scenes import analysed, having, sample, solved
 
 VERSION_1 = Path(__file__).parent.parent / "released" / "version-1.logreg"
@@ -99,7 +98,7 @@ def edited(path, value):
 @pytest.mark.parametrize(
     ("path", "value", "named"),
     [
-        (["version"], 2, "version 2"),
+        (["version"], 3, "version 3"),
         (["scene", "model", "strength"], -1, "model.strength"),
         (["scene", "model", "lambda"], 1, "lambda"),
         (["scene", "solvers", 1, "name"], "__import__", "solvers[1].name"),
@@ -157,12 +156,26 @@ def test_saving_keeps_a_private_file_private(tmp_path):
     assert stat.S_IMODE(path.stat().st_mode) == before
 
 
-def test_a_snapshot_writes_unchanged_data_once(tmp_path):
-    snapshot, scene = Snapshot(tmp_path / "scene"), sample()
-    snapshot.write(scene)
-    [tables] = tmp_path.glob("*.tables")
-    snapshot.write(having(scene, model__strength=7.0))
-    assert list(tmp_path.glob("*.tables")) == [tables]
-    assert snapshot.read().model.strength == 7
-    snapshot.write(edits.clear(scene))
-    assert not tables.exists() and len(snapshot.read().data.table) == 0
+def test_what_a_crash_left_goes_with_the_next_save_and_any_name_can_be_saved(tmp_path):
+    (tmp_path / ".a[1].logreg.4242.part").write_bytes(b"half")
+    for name in "a[1].logreg", "n" * 248 + ".logreg":
+        files.save(tmp_path / name, sample())
+    assert sorted(path.suffix for path in tmp_path.iterdir()) == [".logreg"] * 2
+
+
+def test_a_large_table_round_trips_exactly(tmp_path):
+    scene = edits.add_points(sample(size=100_000), np.array([1 / 3]), np.array([np.nan]), 0)
+    files.save(tmp_path / "a.logreg", scene)
+    assert isinstance(json.loads((tmp_path / "a.logreg").read_bytes())["tables"][0]["ids"], str)
+    same_tables(files.load(tmp_path / "a.logreg").data.table, scene.data.table)
+
+
+def test_a_version_1_lesson_opens_whole():
+    lesson = files.load(VERSION_1.with_suffix(".lesson"))
+    first, second, third = lesson.slides
+    words = first.title, first.text, first.formula, first.question, first.answer, first.iteration
+    assert (lesson.title, *words) == ("Week 3", "Moons", "Two arcs.", r"\sigma(z)", "Will a line do?", "No.", 2)
+    assert first.scene.data.table["x₁"].values[-2:].tolist() == [0.5, -1.25]
+    assert (second.play, second.scene.model.link, second.scene.runner.settings["step"]) == (True, "cloglog", 0.5)
+    assert third.figure == "step-cost" and third.scene.data.table is first.scene.data.table
+    assert all(analysed(slide.scene).runs for slide in lesson.slides)

@@ -1,4 +1,4 @@
-"""Files in and out through the real window, and work that survives."""
+"""Files in and out through the real window."""
 
 import sys
 
@@ -10,8 +10,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialogButtonBox, QLabel, QLineEdit, QSlider
 
 from logreg_gui.analysis import analyst
-from logreg_gui.scene import files
-from logreg_gui.ui import autosave
+from logreg_gui.data.reading import read_text
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.sources import race_scene, table_data, with_table
+from logreg_gui.ui.dialogs import PredictDialog
+from logreg_gui.ui.documents import paths
 from logreg_gui.ui.importing import ImportDialog
 from tests.export.test_exports import awkward_scene
 from tests.scenes import DATA, having, preset, sample
@@ -72,42 +75,6 @@ def test_pasted_cells_and_a_failed_load(user, qapp, tmp_path):
     assert user.points[:, 0].tolist() == [1.5, 2.5, 3.5, 4.5]
 
 
-def test_save_open_and_save_never_overwrites_with_other_data(user, tmp_path):
-    user.click(EMPTY)
-    user.key("Ctrl+S")
-    user.answer(tmp_path / "mine")
-    user.click((2.3, -3))
-    user.key("Ctrl+S")
-    assert len(files.load(tmp_path / "mine.logreg").data.table) == 42
-    user.choose("Sample", "Circles")
-    user.key("Ctrl+S")
-    user.answer(tmp_path / "other")
-    user.key("Ctrl+O")
-    user.answer(tmp_path / "mine.logreg")
-    assert len(user.points) == 42
-
-
-def test_unsaved_work_is_offered_back_and_two_windows_keep_apart(open_window):
-    first, second = open_window(), open_window()
-    first.click(EMPTY)
-    second.press("Clear")
-    wait_until(lambda: len(list(autosave.app_folder().glob("autosave/*/scene"))) == 2)
-    assert not list(autosave.abandoned())
-    first.click((2.3, -3))
-    first.window.close()
-    third = open_window()
-    third.window.greet()
-    third.press("Restore")
-    assert len(third.points) == 42
-
-
-def test_a_window_that_cannot_autosave_does_not_close_silently(user, tmp_path):
-    (tmp_path / "app").write_text("a file where the folder should be")
-    user.click(EMPTY)
-    assert not user.window.close() and not user.window.close()
-    assert "not saved" in user.notice
-
-
 @pytest.mark.parametrize(
     ("command", "name"),
     [
@@ -128,6 +95,42 @@ def test_exports_from_the_menu(open_window, tmp_path, command, name):
             assert len(image.convert("RGB").getcolors(10**6)) > 100
     else:
         assert "x₁" in (tmp_path / name).read_text(encoding="utf-8")
+
+
+def test_exports_take_turns_and_finish_before_quitting(open_window, tmp_path):
+    user = open_window(race_scene())
+    for name in "ab":
+        user.window.menu_actions["File/Export animation/All plots…"].trigger()
+        user.answer(tmp_path / name, settle=False)
+    wait_until(lambda: any(notice.said == "Writing a.gif, then 1 more…" for notice in user.window.progress))
+    assert not user.window.close() and "Quitting once" in user.notice
+    wait_until(user.window.isHidden)
+    assert sorted(path.name for path in tmp_path.iterdir() if path.is_file()) == ["a.gif", "b.gif"]
+    assert (tmp_path / "a.gif").read_bytes() == (tmp_path / "b.gif").read_bytes()
+
+
+def test_a_cancelled_export_leaves_nothing(open_window, tmp_path):
+    user = open_window(sample(size=100_000))
+    user.window.menu_actions["File/Export table/Points with predictions…"].trigger()
+    user.answer(tmp_path / "a", settle=False)
+    wait_until(lambda: list(tmp_path.glob(".*.part")))
+    user.window.close()
+    QTest.mouseClick(user.find("Cancel the exports"), LEFT)
+    wait_until(user.window.isHidden)
+    assert not [path for path in tmp_path.iterdir() if path.is_file()]
+
+
+def test_predict_never_answers_from_another_tables_levels(open_window):
+    def towns(*names):
+        cells = "".join(f"{name},{k < 2 + 3 * place}\n" for place, name in enumerate(names) for k in range(10))
+        data = table_data(read_text("town,ill\n" + cells), "towns")
+        return with_table(Scene(data), data)
+
+    user = open_window(towns("Leeds", "York"))
+    user.key("Ctrl+P")
+    assert user.window.findChild(PredictDialog).answer.text().endswith("0.200")
+    user.load(towns("Bath", "Leeds", "York"))
+    assert user.window.findChild(PredictDialog) is None
 
 
 def test_users_text_stays_text_and_every_control_has_a_name(open_window):
@@ -156,27 +159,11 @@ def test_an_unexpected_error_is_logged_and_harms_nothing(user, monkeypatch, thre
         else:
             patch.setattr("logreg_gui.ui.panels.plot_card.draw", broken)
         user.click(EMPTY)
-    log = autosave.app_folder() / "errors.log"
+    log = paths.app_folder() / "errors.log"
     assert str(log) in user.notice and "on purpose" in log.read_text(encoding="utf-8")
     log.unlink()
     user.click((2.3, 1.9))
     assert len(user.points) == 42 and "converged" in user.sentence
-
-
-def test_save_follows_undo_to_the_right_file_and_displaced_work_stays_autosaved(user, tmp_path):
-    for name, size in ("a", 45), ("b", 90):
-        files.save(tmp_path / f"{name}.logreg", sample(size=size))
-    user.click(EMPTY)
-    for name in "ab":
-        user.window.documents.open(tmp_path / f"{name}.logreg")
-        user.settle()
-    assert len(user.window.documents.unsaved()[0].data.table) == 41
-    user.key("Ctrl+Z")
-    user.click(EMPTY)
-    user.key("Ctrl+S")
-    assert [len(files.load(tmp_path / f"{name}.logreg").data.table) for name in "ab"] == [46, 90]
-    user.menu("Run/Back to the opening scene")
-    assert user.window.documents.path is None
 
 
 def test_choosing_columns_keeps_the_positive_class_and_frees_an_old_target(open_window):

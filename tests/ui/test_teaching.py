@@ -41,7 +41,7 @@ def test_a_lesson_hides_its_answer_resets_and_gives_the_users_work_back(user):
 def test_the_tour_runs_on_a_clicker(user):
     user.key("F5")
     assert user.window.isFullScreen() and not user.window.sidebar.isVisible() and user.session.theme.scale > 1.2
-    user.window.open_lesson(shipped_lessons()[0])
+    user.window.documents.open_shipped(shipped_lessons()[0])
     user.settle()
     slides, seen = user.window.course.lesson.slides, set()
     for _ in range(len(slides) + sum(bool(slide.question) for slide in slides)):
@@ -65,7 +65,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_opens_it(open_window, tmp_path)
     teacher.press("Move up")
     editor.list.setCurrentRow(0)
     teacher.press("Delete slide")
-    teacher.press("Save lesson…")
+    teacher.press("Save lesson")
     teacher.answer(tmp_path / "week")
     student = open_window()
     student.menu("File/Open…")

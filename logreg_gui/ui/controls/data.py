@@ -7,10 +7,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from logreg_gui.analysis.verdict import counted
 from logreg_gui.data.generators import GENERATORS
 from logreg_gui.data.presets import PRESETS
-from logreg_gui.limits import MAX_MAGNITUDE
+from logreg_gui.limits import MAX_MAGNITUDE, counted
 from logreg_gui.scene import edits, sources
 from logreg_gui.scene.scene import MAX_SAMPLE, MIN_SAMPLE, Data, Sample, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group, Number, Range
@@ -29,8 +28,6 @@ def source_name(scene: Scene) -> str:
 def with_source(scene: Scene, name: str) -> Scene:
     if name in PRESETS:
         return sources.with_preset(scene, name)
-    if name not in GENERATORS:
-        return scene
     old = scene.data.sample or Sample()
     # Forty points are enough for a line, but do not show a curve.
     size = max(old.size, 160) if name in ("moons", "circles", "xor", "spirals", "imbalanced") else old.size
@@ -82,6 +79,13 @@ def about(data: Data) -> str:
     return f"{counted(len(data.table) - dropped, 'row')}{missing}."
 
 
+class SourceChoice(Choice):
+    def commit(self, value: object, merge: object = None) -> None:
+        """Another sample is another document."""
+        if value:
+            self.session.load("Change sample", self.binding.write(self.session.scene, value))
+
+
 class DataSection(Section):
     def __init__(self, session: Session, open_file: Callable[[], None], choose_columns: Callable[[], None]) -> None:
         super().__init__(
@@ -102,15 +106,8 @@ class DataSection(Section):
         def has_choice(scene: Scene) -> bool:
             return len(scene.data.inputs) > 2
 
-        self.add(
-            Choice(
-                session,
-                "Sample",
-                "Made-up samples first, then real data sets.",
-                Binding(source_name, with_source),
-                options,
-            )
-        )
+        tip = "Made-up samples first, then real data sets."
+        self.add(SourceChoice(session, "Sample", tip, Binding(source_name, with_source), options))
         span = Range(MIN_SAMPLE, MAX_SAMPLE, log=True, whole=True)
         self.add(
             Number(session, "Points", "Points that you placed or moved stay.", sample_setting("size"), span, sampled)
@@ -142,9 +139,7 @@ class DataSection(Section):
         self._redo = Button("Redo", "Redo", session.redo, "redo")
         tip = "Draw another sample. This also reshuffles batches, random starts and the hold-out."
         shuffle = Button("Reshuffle", tip, lambda: session.edit("Reshuffle", sources.reseeded), "dice-5-outline")
-        clear = Button(
-            "Clear", "Remove every point", lambda: session.edit("Clear", edits.clear), "trash-can-outline", "Clear"
-        )
+        clear = Button("Clear", "Remove every point", session.clear, "trash-can-outline", "Clear")
         self.column.addLayout(box(self._undo, self._redo, None, shuffle, clear, spacing=0))
 
     def refresh(self, scene: Scene) -> None:

@@ -5,10 +5,10 @@ from typing import Any
 
 from logreg_gui.analysis.fit import choose_likelihood
 from logreg_gui.analysis.results import laplace_obstacle
-from logreg_gui.analysis.verdict import counted
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting
+from logreg_gui.limits import counted
 from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range, Switch, setting_field
 from logreg_gui.ui.controls.section import Folded, Note, Section

@@ -16,10 +16,11 @@ from logreg_gui.analysis.results import Request
 from logreg_gui.analysis.verdict import verdict
 from logreg_gui.export import PLOTS
 from logreg_gui.runtime.timeline import Span
-from logreg_gui.scene.files import atomic
+from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.scene import Panel, Scene
 from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures.catalogue import draw
+from logreg_gui.ui.plotting.marks import printable
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.theme import Theme
 
@@ -99,7 +100,7 @@ class Figure:
                 painter.drawText(
                     below,
                     Qt.TextFlag.TextWordWrap,
-                    f"{_status(moment) * (name == 'boundary')} {picture.caption}".strip(),
+                    printable(f"{_status(moment) * (name == 'boundary')} {picture.caption}".strip()),
                 )
 
     def image(self, moment: Moment, scale: float = 2.0) -> QImage:
@@ -152,11 +153,6 @@ def _status(moment: Moment) -> str:
     if moment.position is None or not moment.fit:
         return verdict(moment.shown).text
     return f"Iteration {max(moment.iterations):,}."
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    with atomic(path) as file:
-        file.write(content)
 
 
 def write_gif(path: Path, frames: list[QImage], progress: Callable[[float], None] = lambda done: None) -> None:

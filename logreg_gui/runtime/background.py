@@ -1,4 +1,4 @@
-"""A slow job off the window's thread, such as loading or saving, with progress and cancellation."""
+"""One slow call off the window's thread, such as loading or saving, with progress and cancellation."""
 
 import threading
 from collections.abc import Callable
@@ -9,18 +9,18 @@ from logreg_gui.engine import checkpoint
 from logreg_gui.runtime.worker import CancelledError, Pacer
 
 Progress = Callable[[float], None]
+Work = Callable[[Progress], object]
 
 
-class Chore:
-    """Runs `work(progress)`. The window polls `running`, and then reads `value` or `error`."""
+class BackgroundCall:
+    """Runs `work(progress)`. The window's thread polls `running`, and then reads `value` or `error`."""
 
-    def __init__(self, work: Callable[[Progress], object], pacer: Pacer) -> None:
+    def __init__(self, work: Work, pacer: Pacer) -> None:
         self.fraction: float | None = None
         self.value: object = None
         self.error: Exception | None = None
-        self.cancelled = False
-        self._pacer = pacer
-        self._thread = threading.Thread(target=self._run, args=(work,), name="chore", daemon=True)
+        self._pacer, self._cancelled = pacer, False
+        self._thread = threading.Thread(target=self._run, args=(work,), name="background", daemon=True)
         self._thread.start()
 
     @property
@@ -28,26 +28,24 @@ class Chore:
         return self._thread.is_alive()
 
     def cancel(self) -> None:
-        self.cancelled = True
+        self._cancelled = True
 
-    def wait(self, seconds: float | None = None) -> None:
+    def wait(self, seconds: float) -> None:
         self._thread.join(seconds)
 
     def _checkpoint(self) -> None:
         self._pacer.pace()
-        if self.cancelled:
+        if self._cancelled:
             raise CancelledError
 
     def _progress(self, fraction: float) -> None:
         self.fraction = fraction
         self._checkpoint()
 
-    def _run(self, work: Callable[[Progress], object]) -> None:
+    def _run(self, work: Work) -> None:
         np.seterr(all="ignore")
         checkpoint.hook.set(self._checkpoint)
         try:
             self.value = work(self._progress)
-        except CancelledError:
-            pass
         except Exception as error:
             self.error = error
