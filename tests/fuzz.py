@@ -33,6 +33,7 @@ FLOATS = [0, 1, -1, 0.5, 0.999, 5e-324, -5e-324, 1e-300, 1e-160, 1e-17, 1e12, 1e
 INTEGERS = [0, 1, 2, 3, 9, 50, -1, 100_000, 2**31, 2**32, 2**64]
 TEXTS = ["", " ", "\0\x1b\ufffe", "<b>&", "a.b", "w" * 20_000, "a\n" * 500, "\u202e𝒳", r"\sqrt{" * 30 + "x" + "}" * 30]
 ANYTHING = [None, True, 1, 0.5, "x", [], {}, [0, 1], [0, 5e-324, 0, 1], [-1e101, 1e101, 0, 1e-200]]
+NUMBER_LISTS = ("values", "weights", "frame", "surface_frame")
 CHOICES = {
     "features": "linear poly rbf",
     "penalty": "none l1 l2 elasticnet",
@@ -92,16 +93,32 @@ def mutated(key, value, chance):
     return chance.choice([[], value[1:], value[::-1], value * 2, value[:1] * len(value), scaled, scaled, scaled])
 
 
+def refused(content):
+    try:
+        files.decode(content, "the file")
+    except InputError as error:
+        assert "\n" not in str(error)
+        return True
+    return False
+
+
 def mutants(seed, count, folder):
     """Yield each file, and what was done to it."""
     chance, originals = random.Random(seed), list(valid_files(folder))
     for number in range(count):
         suffix, text = chance.choice(originals)
-        tree, changes = json.loads(text), []
-        for _ in range(chance.randint(1, 4)):
-            node, key = chance.choice(list(places(tree, chance)))
-            node[key] = mutated(key, node[key], chance)
+        tree, changes, steps = json.loads(text), [], chance.randint(1, 12)
+        for _ in range(steps):
+            found = list(places(tree, chance))
+            # Extreme numbers are the likeliest to pass the reader and then do harm.
+            numbers = [(node, key) for node, key in found if key in NUMBER_LISTS]
+            node, key = chance.choice(chance.choice([found, found, numbers]) or found)
+            before = node[key]
+            node[key] = mutated(key, before, chance)
             changes.append(f"{key} = {node[key]!r:.60}")
+            if len(changes) < steps and refused(json.dumps(tree).encode()):  # or it would hide the later changes
+                node[key] = before
+                changes[-1] += " (undone)"
         path = folder / f"{number}{suffix}"
         path.write_text(json.dumps(tree), encoding="utf-8")
         yield path, "; ".join(changes)
@@ -109,10 +126,7 @@ def mutants(seed, count, folder):
 
 def opens(user, path):
     """Return whether the file was accepted, and if so paint it."""
-    try:
-        files.decode(path.read_bytes(), path.name)
-    except InputError as error:
-        assert "\n" not in str(error)
+    if refused(path.read_bytes()):
         return False
     size = user.window.size()
     user.window.documents.open(path)

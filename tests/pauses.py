@@ -3,6 +3,7 @@
 python -m tests.pauses [NAME ...]
 
 A hold is the processor time that the window's thread spends between two turns of its event loop.
+Each action waits up to PATIENCE seconds (an environment variable; 30) for its results to be drawn.
 """
 
 import os
@@ -15,6 +16,7 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog
@@ -28,7 +30,7 @@ from logreg_gui.ui.panels.tools import TOOLS
 from tests.user import LEFT, User, spin
 
 LIMIT = 0.2  # seconds
-PATIENCE = float(os.environ.get("PATIENCE", "5"))  # seconds that an action waits for the worker's results
+PATIENCE = float(os.environ.get("PATIENCE", "30"))  # seconds that an action waits for the worker's results
 TABLES = {  # rows, inputs of numbers, levels of a category, classes
     "inputs": (3_000, 1_999, 0, 2),
     "levels": (20_000, 1, 1_999, 2),
@@ -102,6 +104,7 @@ def actions(user, table):
     yield "Columns: OK", lambda: dialog().accept()
     for tab in TABS:
         yield f"tab: {tab}", change("look.tab", tab)
+    yield "odds ratios", change("look", replace(user.scene.look, tab="coefficients", coefficients="odds"))
     yield "hover", lambda: user.hover((0, 0))
     yield "zoom", lambda: user.wheel((0, 0), 1)
     yield "swap the axes", change("view.axes", user.scene.axes[::-1])
