@@ -27,7 +27,7 @@ def open_window(qapp, tmp_path, monkeypatch):
     from PySide6.QtCore import QEvent, QSettings
 
     from logreg_gui.ui.documents import paths
-    from logreg_gui.ui.launch import application
+    from logreg_gui.ui.window.launch import application
     from tests.user import User
 
     application()
@@ -42,7 +42,7 @@ def open_window(qapp, tmp_path, monkeypatch):
 
     yield open_one
     for user in users:
-        user.window.quit_anyway()
+        user.window.quitting.quit_anyway()
         user.window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     for thread in threading.enumerate():

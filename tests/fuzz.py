@@ -22,8 +22,8 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files
 from logreg_gui.scene.lesson import Lesson, Slide
-from logreg_gui.scene.scene import Runner, Start
-from logreg_gui.ui.launch import application
+from logreg_gui.scene.scene import SolverSpec, Start
+from logreg_gui.ui.window.launch import application
 from tests.scenes import having, preset, sample
 from tests.user import User, spin
 
@@ -53,14 +53,14 @@ CHOICES = {
 
 
 def valid_files(folder):
-    racing = sample(size=8, solvers=(Runner("gd", max_iter=20), Runner("admm", max_iter=20)), look__tab="step")
+    racing = sample(size=8, solvers=(SolverSpec("gd", max_iter=20), SolverSpec("admm", max_iter=20)), look__tab="step")
     started = having(racing, start=Start("custom", (1.0, 2.0, 3.0)), view__plane=(0, 1), view__svm=True)
     penguins = preset("penguins", look__tab="coefficients")
     contents = [
         racing,
         having(started, look__surface_frame=(-2.0, 2.0, -2.0, 2.0), view__model_3d=True, view__surface_3d=True),
         preset("study-hours", look__tab="quality", look__quality="calibration", view__bayes="moderated"),
-        having(penguins, data__inputs=("island", *penguins.data.inputs), view__held={penguins.data.inputs[0]: 1.0}),
+        having(penguins, data__inputs=("island", *penguins.data.inputs), view__slice_at={penguins.data.inputs[0]: 1.0}),
         Lesson("Lesson", (Slide(racing, "Title", "Text", "x^2", "Why?", "So.", 1),)),
     ]
     for content in contents:

@@ -17,12 +17,13 @@ from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QSlider
 
-from logreg_gui.analysis.analyst import Analyst
-from logreg_gui.ui import faults
+from logreg_gui.analysis.derived import COEFFICIENTS, QUALITY
+from logreg_gui.analysis.results import analyse
 from logreg_gui.ui.documents import paths
-from logreg_gui.ui.launch import application
 from logreg_gui.ui.plotting.plot import Plot
-from tests.scenes import DATA
+from logreg_gui.ui.window import faults
+from logreg_gui.ui.window.launch import application
+from tests.scenes import DATA, as_shown
 from tests.user import LEFT, MIDDLE, RIGHT, User, scroll, spin
 
 BURST = 40
@@ -156,29 +157,18 @@ class Monkey:
 
     def check_results(self):
         shown = self.session.results
-        fresh = Analyst().finish(shown.request)
-        assert replace(shown.scene, look=self.session.scene.look) == self.session.scene
+        fresh = analyse(as_shown(self.session.scene))
         assert str(shown.trouble) == str(fresh.trouble)
         for ours, theirs in zip(shown.runs, fresh.runs, strict=True):
             np.testing.assert_allclose(ours.weights, theirs.weights, rtol=1e-9)
             assert shown.outcome(ours) == fresh.outcome(theirs)
-        for name in (
-            "landscape",
-            "inside",
-            "inference",
-            "path",
-            "quality",
-            "posterior",
-            "prediction",
-            "svm",
-            "naive_bayes",
-        ):
-            assert (getattr(shown, name) is None) == (getattr(fresh, name) is None), name
-        if shown.inference:
-            np.testing.assert_allclose(shown.inference.estimates, fresh.inference.estimates, rtol=1e-9)
-        if shown.quality:
+        for result in shown.request.wanted:
+            assert (shown.get(result) is None) == (fresh.get(result) is None), result
+        if shown.get(COEFFICIENTS):
+            np.testing.assert_allclose(shown[COEFFICIENTS].estimates, fresh[COEFFICIENTS].estimates, rtol=1e-9)
+        if shown.get(QUALITY):
             assert (
-                shown.quality.scores["Logistic"][-1].confusion == fresh.quality.scores["Logistic"][-1].confusion
+                shown[QUALITY].scores["Logistic"][-1].confusion == fresh[QUALITY].scores["Logistic"][-1].confusion
             ).all()
         assert " nan" not in self.user.sentence
 

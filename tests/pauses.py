@@ -23,10 +23,10 @@ from PySide6.QtWidgets import QDialog
 
 from logreg_gui.data.table import Column, Table
 from logreg_gui.scene import sources
-from logreg_gui.ui.importing import ImportDialog
-from logreg_gui.ui.launch import application
-from logreg_gui.ui.panels.tabs import TABS
+from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.panels.tools import TOOLS
+from logreg_gui.ui.tabs.card import TABS
+from logreg_gui.ui.window.launch import application
 from tests.user import LEFT, User, spin
 
 LIMIT = 0.2  # seconds
@@ -89,7 +89,7 @@ def actions(user, table):
         session.load("Open", sources.with_table(user.scene, data))
 
     def use(tool):
-        session.hold(tool=tool)
+        session.interact(tool=tool)
         viewport = user.map.viewport()
         middle = viewport.rect().center()
         for event, shift in (QTest.mousePress, 1), (QTest.mouseMove, 1.1), (QTest.mouseRelease, 1.1):
@@ -97,7 +97,7 @@ def actions(user, table):
             event(viewport, *buttons, pos=middle * shift)
             spin(0.05)
 
-    yield "preview the table", lambda: ImportDialog(window, session.theme, table, "Made up", accept).open()
+    yield "preview the table", lambda: ColumnsDialog(window, session.theme, table, "Made up", accept).open()
     yield "open it", lambda: dialog().accept()
     yield "change the penalty", change("model.penalty", "l2")
     yield "Columns", window.menu_actions["File/Choose columns…"].trigger
@@ -123,9 +123,9 @@ def main(names):
     for name in names:
         user = TimedUser()
         for action, act in actions(user, made_up(*TABLES[name])):
-            hold = user.hold_of(act)
-            missed += hold > LIMIT
-            print(f"{name:8} {action:20} {1000 * hold:6.0f} ms", "too long" if hold > LIMIT else "", flush=True)
+            interact = user.hold_of(act)
+            missed += interact > LIMIT
+            print(f"{name:8} {action:20} {1000 * interact:6.0f} ms", "too long" if interact > LIMIT else "", flush=True)
         user.session.close()
         user.window.hide()
     return missed

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import numpy as np
 
-from logreg_gui.analysis.analyst import Analyst
-from logreg_gui.analysis.results import Request
+from logreg_gui.analysis.derived import COEFFICIENTS
+from logreg_gui.analysis.results import Request, analyse
 from logreg_gui.data.table import Column, Table
 from logreg_gui.scene import sources
-from logreg_gui.scene.scene import Runner, Sample, Scene, changed
+from logreg_gui.scene.scene import Sample, Scene, SolverSpec, changed
+from logreg_gui.ui.pictures.catalogue import in_view, needs
 
 DATA = Path(__file__).parent.parent / "assets" / "data"
 
@@ -21,7 +22,7 @@ def having(scene, **changes):
 
 
 def sample(name="blobs", size=40, noise=0.3, **changes):
-    scene = having(sources.opening_scene(), solvers=(Runner(),))
+    scene = having(sources.opening_scene(), solvers=(SolverSpec(),))
     return having(sources.with_sample(scene, Sample(name, size, noise)), **changes)
 
 
@@ -37,8 +38,13 @@ def from_arrays(x, y, **changes):
     return having(sources.with_table(Scene(data), data), **changes)
 
 
+def as_shown(scene, **request):
+    """Ask for what the window would."""
+    return Request(scene, needs(in_view(scene.look)), **request)
+
+
 def analysed(scene, **request):
-    return Analyst().finish(Request(scene, **request))
+    return analyse(as_shown(scene, **request))
 
 
 def solved(scene):
@@ -46,8 +52,12 @@ def solved(scene):
     return analysed(having(scene, look__panels=("boundary",)))
 
 
+def inferred(results):
+    return analyse(Request(results.scene, (COEFFICIENTS,)))[COEFFICIENTS]
+
+
 def arrays(results):
-    train = results.fit.dataset.train
+    train = results.model.dataset.train
     return train.values.T, train.labels
 
 

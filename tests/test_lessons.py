@@ -4,13 +4,14 @@ import numpy as np
 import pytest
 from scipy.special import expit
 
+from logreg_gui.analysis.derived import ACCURACY, BEST_WEIGHTS, NAIVE_BAYES, PATH, POSTERIOR, PULLS, QUALITY, STEP, SVM
 from logreg_gui.analysis.quality import assess
 from logreg_gui.engine.driver import Ending
 from logreg_gui.scene import edits, files
-from logreg_gui.scene.scene import Runner, Start
-from logreg_gui.ui.course import shipped_lessons
-from logreg_gui.ui.formula import typeset
-from tests.scenes import analysed, arrays, from_arrays, having, solved
+from logreg_gui.scene.scene import SolverSpec, Start
+from logreg_gui.ui.teaching.player import shipped_lessons
+from logreg_gui.ui.widgets.formula import typeset
+from tests.scenes import analysed, arrays, from_arrays, having, inferred, solved
 
 TOUR, *LESSONS = map(files.load, shipped_lessons())
 SLIDES = {slide.title: slide for lesson in LESSONS for slide in lesson.slides}
@@ -27,7 +28,7 @@ def varied(r, **changes):
 
 
 def estimates(r):
-    return r.inferred().estimates[0]
+    return inferred(r).estimates[0]
 
 
 def outcomes(r):
@@ -39,7 +40,7 @@ def gap(r, k=0):
 
 
 def scores(r, model="Logistic"):
-    return assess(r.fit, r.best_weights, r.scene.view, r.naive_bayes, r.svm).scores[model]
+    return assess(r.model, r[BEST_WEIGHTS], r.scene.view.threshold, r[NAIVE_BAYES], r[SVM]).scores[model]
 
 
 def angle(first, second):
@@ -49,7 +50,7 @@ def angle(first, second):
 @claim("From hours to a probability")
 def _(r):
     b, w = estimates(r)
-    assert r.scene.view.slope and r.fit.link.derivatives(np.zeros(1), 1.0)[2] == 0.25
+    assert r.scene.view.slope and r.model.link.derivatives(np.zeros(1), 1.0)[2] == 0.25
     return f"{-b / w:.1f} hours"
 
 
@@ -67,12 +68,12 @@ def _(r):
 
 @claim("Other links")
 def _(r):
-    return f"deviance {r.inferred().deviance:.1f}, against {varied(r, model__link='logit').inferred().deviance:.1f}"
+    return f"deviance {inferred(r).deviance:.1f}, against {inferred(varied(r, model__link='logit')).deviance:.1f}"
 
 
 @claim("Scoring a model")
 def _(r):
-    return f"{r.fit.problem.rows} × log 2 = {r.run.objective[-1]:.2f}"
+    return f"{r.model.problem.rows} × log 2 = {r.run.objective[-1]:.2f}"
 
 
 @claim("Fit it by hand")
@@ -83,12 +84,12 @@ def _(r):
 
 @claim("Confident mistakes cost most")
 def _(r):
-    close(r.fit.problem.design @ (r.pulls * r.fit.problem.targets[0]), 0, atol=1e-7)
+    close(r.model.problem.design @ (r[PULLS].force * r.model.problem.targets[0]), 0, atol=1e-7)
 
 
 @claim("Let the gradient do it")
 def _(r):
-    problem, start = r.fit.problem, r.run.weights[0]
+    problem, start = r.model.problem, r.run.weights[0]
     wrong = problem.design @ (arrays(r)[1] - expit(start @ problem.design))
     assert outcomes(r) == ["converged"] and problem.at(start - 0.01 * wrong).objective > r.run.objective[0]
 
@@ -102,7 +103,7 @@ def _(r):
 @claim("Too large a step")
 def _(r):
     assert outcomes(r) == ["diverged"] and (np.diff(r.run.objective[::2]) > 0).all()
-    return f"η = {r.scene.runner.settings['step']}"
+    return f"η = {r.scene.solver.settings['step']}"
 
 
 @claim("A narrow valley")
@@ -120,13 +121,13 @@ def _(r):
 @claim("When to stop")
 def _(r):
     assert (r.run.ending, outcomes(r)[0]) == (Ending.RULE, "stalled")
-    return f"{r.scene.runner.tolerance:.1%}", f"{gap(r)[-1]:.1f} above"
+    return f"{r.scene.solver.tolerance:.1%}", f"{gap(r)[-1]:.1f} above"
 
 
 @claim("Use the curvature")
 def _(r):
-    assert "quadratic model" in r.inside.ellipses
-    assert all(np.linalg.eigvalsh(r.fit.problem.hessian(w))[0] > 0 for w in r.run.weights)
+    assert "quadratic model" in r[STEP].ellipses
+    assert all(np.linalg.eigvalsh(r.model.problem.hessian(w))[0] > 0 for w in r.run.weights)
 
 
 @claim("Quadratic convergence")
@@ -149,7 +150,7 @@ def _(r):
 
 @claim("Curvature from secants", "The estimate closes in")
 def _(r):
-    early, late = (np.ptp(list(analysed(r.scene, position=k).inside.ellipses.values()), axis=1) for k in (1, None))
+    early, late = (np.ptp(list(analysed(r.scene, position=k)[STEP].ellipses.values()), axis=1) for k in (1, None))
     assert early[1, 0] == pytest.approx(early[1, 1], rel=0.01) and early[1, 0] > 2 * early[0, 0]
     close(*late, rtol=0.1)
 
@@ -158,14 +159,14 @@ def _(r):
 def _(r):
     assert set(outcomes(r)) == {"converged"}
     return "On {} weights Newton needs {} steps, BFGS {} and L-BFGS {}".format(
-        r.fit.problem.size, *(x.iterations for x in r.runs)
+        r.model.problem.size, *(x.iterations for x in r.runs)
     )
 
 
 @claim("What a step costs")
 def _(r):
     assert r.runs[0].iterations < r.runs[1].iterations and SLIDES["What a step costs"].figure
-    return f"{r.fit.problem.size} weights"
+    return f"{r.model.problem.size} weights"
 
 
 @claim("A perfect split")
@@ -182,7 +183,7 @@ def _(r):
 def _(r):
     w = r.optimum.weights
     assert outcomes(r) == ["converged"]
-    close(varied(r, model__penalty="none").fit.problem.at(w).gradient[1:], -r.scene.model.lam * w[1:])
+    close(varied(r, model__penalty="none").model.problem.at(w).gradient[1:], -r.scene.model.lam * w[1:])
 
 
 @claim("The penalty is a prior")
@@ -199,20 +200,20 @@ def _(r):
 
 @claim("L1 chooses inputs")
 def _(r):
-    assert r.fit.problem.size == 11
+    assert r.model.problem.size == 11
     return f"λ = {r.scene.model.lam:g}, L1 keeps {np.count_nonzero(r.run.weights[-1, 1:])} "
 
 
 @claim("ADMM splits the work")
 def _(r):
-    assert r.run.weights[-1, 2] == 0 != r.inside.companion[-1, 1]
-    last = analysed(r.scene, position=r.run.iterations).inside
+    assert r.run.weights[-1, 2] == 0 != r[STEP].companion[-1, 1]
+    last = analysed(r.scene, position=r.run.iterations).get(STEP)
     assert max(values[-1] for values in last.residuals.values()) < 1e-4
 
 
 @claim("No line will do", "Add squares", "Kernels")
 def _(r):
-    return f"{r.accuracy:.0%}"
+    return f"{r[ACCURACY]:.0%}"
 
 
 @claim("Overfitting")
@@ -223,13 +224,13 @@ def _(r):
 
 @claim("Choosing λ")
 def _(r):
-    assert r.scene.model.lam == pytest.approx(r.path.best, rel=0.03)
-    return f"λ = {r.path.best:.2g}", f"falls to {scores(r)[1].log_loss:.2f}"
+    assert r.scene.model.lam == pytest.approx(r[PATH].best, rel=0.03)
+    return f"λ = {r[PATH].best:.2g}", f"falls to {scores(r)[1].log_loss:.2f}"
 
 
 @claim("The odds ratio")
 def _(r):
-    w, (low, high) = estimates(r)[1], np.exp(r.inferred().interval)[:, 0, 1]
+    w, (low, high) = estimates(r)[1], np.exp(inferred(r).interval)[:, 0, 1]
     return f"is {w:.2f}", f"by {np.exp(w):.1f}", f"{low:.1f} to {high:.1f}"
 
 
@@ -244,7 +245,7 @@ def _(r):
 
 @claim("Challenger")
 def _(r):
-    return f"by {np.exp(-estimates(r)[1]):.2f}", f"{arrays(r)[0].min():g} °F", f"{r.fit.problem.rows} shuttle"
+    return f"by {np.exp(-estimates(r)[1]):.2f}", f"{arrays(r)[0].min():g} °F", f"{r.model.problem.rows} shuttle"
 
 
 @claim("Other things being equal")
@@ -255,13 +256,13 @@ def _(r):
 
 @claim("One against the rest")
 def _(r):
-    assert {0, 1, 2} == set((r.fit.problem.predictor(r.optimum.weights) > 0).sum(axis=0))
+    assert {0, 1, 2} == set((r.model.problem.predictor(r.optimum.weights) > 0).sum(axis=0))
 
 
 @claim("Against a pivot")
 def _(r):
     x, y = arrays(r)
-    assert r.fit.output_names == ["B", "C"]
+    assert r.model.output_names == ["B", "C"]
     assert np.abs(estimates(solved(from_arrays(x[y < 2], y[y < 2]))) - estimates(r)).max() > 0.05
 
 
@@ -273,11 +274,11 @@ def _(r):
 
 @claim("A Gaussian at the mode")
 def _(r):
-    close(r.posterior.root.T @ r.posterior.root @ r.fit.problem.hessian(r.optimum.weights), np.eye(2), atol=1e-9)
+    close(r[POSTERIOR].root.T @ r[POSTERIOR].root @ r.model.problem.hessian(r.optimum.weights), np.eye(2), atol=1e-9)
 
 
 def doubt(r, *place):
-    return np.linalg.norm(r.posterior.root @ r.fit.features.design(np.array(place, dtype=float)[:, None]))
+    return np.linalg.norm(r[POSTERIOR].root @ r.model.features.design(np.array(place, dtype=float)[:, None]))
 
 
 @claim("Many boundaries are plausible")
@@ -288,9 +289,9 @@ def _(r):
 @claim("Average over them")
 def _(r):
     def predictor(weights):
-        return r.fit.problem.predictor(weights)
+        return r.model.problem.predictor(weights)
 
-    shrinkage = (r.posterior.moderated(predictor)[1] - 0.5) / (expit(predictor(r.optimum.weights)[0]) - 0.5)
+    shrinkage = (r[POSTERIOR].moderated(predictor)[1] - 0.5) / (expit(predictor(r.optimum.weights)[0]) - 0.5)
     assert 0 < shrinkage.min() <= shrinkage.max() < 1
 
 
@@ -298,16 +299,16 @@ def _(r):
 def _(r):
     few = solved(SLIDES["Average over them"].scene)
     assert doubt(r, 2, 4.5) < doubt(few, 2, 4.5) / 2.5
-    return f"{r.fit.problem.rows} points in place of {few.fit.problem.rows}"
+    return f"{r.model.problem.rows} points in place of {few.model.problem.rows}"
 
 
 @claim("Model the classes instead")
 def _(r):
-    return f"gets {scores(r, 'Naive Bayes')[0].accuracy:.0%} right", f"regression gets {r.accuracy:.0%}"
+    return f"gets {scores(r, 'Naive Bayes')[0].accuracy:.0%} right", f"regression gets {r[ACCURACY]:.0%}"
 
 
 def disagreement(r):
-    return angle(np.diff(r.naive_bayes.means / r.naive_bayes.variances, axis=0)[0], estimates(r)[1:])
+    return angle(np.diff(r[NAIVE_BAYES].means / r[NAIVE_BAYES].variances, axis=0)[0], estimates(r)[1:])
 
 
 @claim("The same form")
@@ -318,24 +319,28 @@ def _(r):
 @claim("When its assumptions hold")
 def _(r):
     assert disagreement(r) < 4
-    return f"{r.fit.problem.rows:,} points"
+    return f"{r.model.problem.rows:,} points"
 
 
 @claim("Two losses")
 def _(r):
-    margins = r.fit.problem.predictor(r.svm.weights)[0] * r.fit.problem.targets[0]
-    assert (margins[~r.svm.support] > 1).all() and r.quality.margins.max() > 3
+    margins = r.model.problem.predictor(r[SVM].weights)[0] * r.model.problem.targets[0]
+    assert (margins[~support(r)] > 1).all() and r[QUALITY].margins.max() > 3
+
+
+def support(r):
+    return np.isin(r.model.dataset.train.ids, r[SVM].support)
 
 
 def svm_line(r):
-    return r.fit.coefficients(r.svm.weights)[0]
+    return r.model.coefficients(r[SVM].weights)[0]
 
 
 @claim("Support vectors")
 def _(r):
-    close(svm_line(solved(edits.delete_points(r.scene, ~r.svm.support))), svm_line(r), atol=1e-4)
-    assert r.pulls.min() > 0
-    return f"{r.svm.support.sum()} ringed"
+    close(svm_line(solved(edits.delete_points(r.scene, ~support(r)))), svm_line(r), atol=1e-4)
+    assert r[PULLS].force.min() > 0
+    return f"{support(r).sum()} ringed"
 
 
 @claim("A far, mislabelled point")
@@ -367,6 +372,6 @@ def test_the_course_is_complete_and_the_tour_is_made_of_its_slides():
         original = SLIDES[slide.title]
         assert having(slide, scene__data=original.scene.data) == original
         assert (
-            solved(having(slide.scene, solvers=(Runner(),))).run.objective[-1]
-            == solved(having(original.scene, solvers=(Runner(),))).run.objective[-1]
+            solved(having(slide.scene, solvers=(SolverSpec(),))).run.objective[-1]
+            == solved(having(original.scene, solvers=(SolverSpec(),))).run.objective[-1]
         )

@@ -33,8 +33,8 @@ import sys, time
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from logreg_gui.export.tables import write_table
-from logreg_gui.scene.scene import Runner
-from logreg_gui.ui import launch
+from logreg_gui.scene.scene import SolverSpec
+from logreg_gui.ui.window import launch
 from tests.scenes import sample
 
 work, folder = sys.argv[1], Path(sys.argv[2])
@@ -49,14 +49,14 @@ jobs = {
 
 def greet(window, *arguments, **options):
     def close():
-        assert window.documents.reading.busy or window.exporter.queue.busy or not window.session.settled
+        assert window.documents.reading.busy or window.exporter.queue.busy or not window.session.feed.settled
         print(time.time(), flush=True)
         window.close()
 
     QTimer.singleShot(1500, lambda: (jobs[work](window), QTimer.singleShot(300, close)))
 
 launch.Window.greet = greet
-scene = sample("moons", 100_000, model__features="poly", solvers=(Runner("bfgs"),))
+scene = sample("moons", 100_000, model__features="poly", solvers=(SolverSpec("bfgs"),))
 launch.open_window(None, lambda progress: (scene, []))
 """
 

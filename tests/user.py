@@ -9,8 +9,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QFileDialog, QMessageBox, QWidget
 
 from logreg_gui.scene.sources import opening_scene
-from logreg_gui.ui.tasks import TaskQueue
-from logreg_gui.ui.window import Window
+from logreg_gui.ui.state.tasks import TaskQueue
+from logreg_gui.ui.window.main_window import Window
 
 LEFT, RIGHT, MIDDLE = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton, Qt.MouseButton.MiddleButton
 
@@ -34,7 +34,7 @@ class User:
     def __init__(self, scene=None, size=(1500, 860), window=None):
         self.window = window or Window(scene or opening_scene())
         self.session = self.window.session
-        self.map, self.surface = self.window.stage.boundary.plot, self.window.stage.surface.plot
+        self.map, self.surface = self.window.plot_area.boundary.plot, self.window.plot_area.surface.plot
         self.window.resize(*size)
         self.window.show()
         self.window.activateWindow()
@@ -54,7 +54,7 @@ class User:
 
     @property
     def sentence(self):
-        return self.window.stage.boundary.sentence.full
+        return self.window.plot_area.boundary.sentence.full
 
     @property
     def notice(self):
@@ -64,7 +64,7 @@ class User:
         window = self.window
         for _ in range(2):  # a frame may change the layout, which asks for another
             spin(0.025 if self.session.timeline.playing else 0.002)
-            wait_until(lambda: self.session.settled if self.session.timeline.playing else self.session.idle)
+            wait_until(lambda: self.session.feed.settled if self.session.timeline.playing else self.session.idle)
             wait_until(lambda: not any(queue.busy for queue in window.findChildren(TaskQueue)))
 
     def load(self, scene):
@@ -77,6 +77,12 @@ class User:
 
     def press(self, name, within=None):
         QTest.mouseClick(self.find(name, within), LEFT)
+        self.settle()
+
+    def tab(self, title):
+        bar = self.find("Tabs")
+        index = [bar.tabText(k) for k in range(bar.count())].index(title)
+        QTest.mouseClick(bar, LEFT, pos=bar.tabRect(index).center())
         self.settle()
 
     def choose(self, name, text, within=None):

@@ -90,7 +90,7 @@ class Dataset:
         codings = self.codings.values()
         names = tuple(name for coding in codings for name in coding.names)
         factors = tuple(None if c.levels is None else c.column.name for c in codings for _ in c.inputs)
-        return Inputs(cases.values, names, factors, lambda: lottery(cases.ids, self.seed + 1), self.baseline)
+        return Inputs(cases.values, names, factors, lambda: row_hashes(cases.ids, self.seed + 1), self.baseline)
 
     def encode(self, columns: dict[str, Vector]) -> Matrix:
         return np.vstack([coding.encode(columns[name]) for name, coding in self.codings.items()])
@@ -135,7 +135,7 @@ def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = Fals
     return Dataset(codings, tuple(classes.tolist()), names, train, test, len(table) - len(cases), seed)
 
 
-def lottery(ids: NDArray[np.int64], seed: int) -> Vector:
+def row_hashes(ids: NDArray[np.int64], seed: int) -> Vector:
     """Give each row id its own fixed number in [0, 1), by the SplitMix64 hash."""
     mixed = (ids.astype(np.uint64) + np.uint64(seed * 2**34 % 2**63 + 1)) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
@@ -145,7 +145,7 @@ def lottery(ids: NDArray[np.int64], seed: int) -> Vector:
 
 def shuffled_ranks(cases: Cases, seed: int) -> Indices:
     """Number the rows of each class from 0, in a seeded order."""
-    order = np.argsort(cases.labels + lottery(cases.ids, seed))
+    order = np.argsort(cases.labels + row_hashes(cases.ids, seed))
     counts = np.bincount(cases.labels)
     ranks = np.empty(len(cases), dtype=np.intp)
     ranks[order] = np.arange(len(cases)) - np.repeat(np.cumsum(counts) - counts, counts)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.links import Logit
 from logreg_gui.engine.optimum import Optimum
@@ -20,7 +20,7 @@ MOST_REFIT_WORK = 2e11  # multiplications for all the likelihood-ratio tests
 class Inference:
     """Every table is outputs × terms."""
 
-    fit: Fit
+    model: Model
     weights: Vector
     estimates: Matrix
     deviance: float
@@ -52,26 +52,29 @@ class Inference:
         return self.estimates - Z_95 * self.errors, self.estimates + Z_95 * self.errors
 
 
-def infer(fit: Fit, optimum: Optimum, weights: Vector, ratio_tests: bool = True) -> Iterator[Inference]:
-    """Yield the table, and then again with its likelihood-ratio tests, which take a refit for each term."""
-    problem = fit.problem
+def infer(model: Model, optimum: Optimum, weights: Vector) -> Inference:
+    problem = model.problem
     weighted = problem.row_weights is not None
     finite = optimum.separation is None and optimum.certain
-    odds = finite and fit.features.linear and isinstance(fit.link, Logit) and not optimum.rank_deficient
+    odds = finite and model.features.linear and isinstance(model.link, Logit) and not optimum.rank_deficient
     odds &= not problem.likelihood.shift_invariant
     deviance = 2 * (optimum.nll if finite else problem.at(weights).nll)
     table = Inference(
-        fit, weights, fit.coefficients(weights), deviance, 2 * null_nll(problem), odds, _notes(fit, optimum)
+        model, weights, model.coefficients(weights), deviance, 2 * null_nll(problem), odds, _notes(model, optimum)
     )
     if finite and problem.penalty.absent and not weighted:
         table = replace(table, aic=deviance + 2 * parameter_count(problem, optimum))
     if not finite or not problem.penalty.absent or optimum.rank_deficient:
-        yield table
-        return
+        return table
     root = covariance_root(problem, optimum)
-    table = replace(table, root=root, errors=np.hypot.reduce(root @ fit.features.to_data_units, axis=0))
+    return replace(table, root=root, errors=np.hypot.reduce(root @ model.features.to_data_units, axis=0))
+
+
+def with_ratio_tests(table: Inference, optimum: Optimum) -> Iterator[Inference]:
+    """Yield the table, and then again with its likelihood-ratio tests, which take a refit for each term."""
+    model, problem = table.model, table.model.problem
     yield table
-    if weighted or not ratio_tests:
+    if table.errors is None or problem.row_weights is not None:
         return
     if 8 * problem.rows * problem.size**2 * problem.shape[1] > MOST_REFIT_WORK:
         yield replace(
@@ -79,15 +82,15 @@ def infer(fit: Fit, optimum: Optimum, weights: Vector, ratio_tests: bool = True)
         )
         return
     ratio_p = np.full(problem.shape, np.nan)
-    for term in range(fit.features.intercept, problem.shape[1]):
-        statistic, freedom = np.array(likelihood_ratio(problem, optimum, fit.features.to_data_units[:, term])).T
+    for term in range(model.features.intercept, problem.shape[1]):
+        statistic, freedom = np.array(likelihood_ratio(problem, optimum, model.features.to_data_units[:, term])).T
         ratio_p[:, term] = chi_square_tail(statistic, freedom)
         yield table
     yield replace(table, ratio_p=ratio_p)
 
 
-def _notes(fit: Fit, optimum: Optimum) -> tuple[str, ...]:
-    problem = fit.problem
+def _notes(model: Model, optimum: Optimum) -> tuple[str, ...]:
+    problem = model.problem
     notes = []
     if optimum.separation:
         notes.append("No finite estimates exist: these are the last iterate's weights, and have no tests.")
@@ -101,14 +104,14 @@ def _notes(fit: Fit, optimum: Optimum) -> tuple[str, ...]:
         )
     elif problem.row_weights is not None:
         notes.append("Class weights: sandwich standard errors, and no AIC or likelihood-ratio tests.")
-    elif not fit.binary and not fit.one_vs_rest:
+    elif not model.binary and not model.one_vs_rest:
         notes.append("A likelihood-ratio test drops its term from all classes at once.")
-    if not fit.features.linear or not isinstance(fit.link, Logit):
+    if not model.features.linear or not isinstance(model.link, Logit):
         notes.append("Odds ratios need the logit link and linear features.")
     elif problem.likelihood.shift_invariant:
         notes.append("Softmax weights compare no two classes; the pivot model gives odds ratios.")
-    elif fit.dataset.level_inputs:
-        name = next(name for name, coding in fit.dataset.codings.items() if coding.keeps_all_levels)
-        others = " where the other terms are zero" if len(fit.dataset.level_inputs) < problem.shape[1] else ""
+    elif model.dataset.level_inputs:
+        name = next(name for name, coding in model.dataset.codings.items() if coding.keeps_all_levels)
+        others = " where the other terms are zero" if len(model.dataset.level_inputs) < problem.shape[1] else ""
         notes.append(f"With no intercept, each level of {name} has its own log-odds{others}.")
     return tuple(notes)

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg_gui.analysis.dataset import shuffled_ranks
-from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.optimum import find_optimum
 from logreg_gui.engine.scores import log_losses
-from logreg_gui.scene.scene import Model
+from logreg_gui.scene.scene import ModelSpec
 
 FOLDS = 5
 WEAKEST = 1e-3
@@ -30,21 +30,21 @@ class LambdaPath:
         return None if self.loss is None else float(self.strengths[self.loss.argmin()])
 
 
-def _optima(fit: Fit, strengths: Vector, l1_ratio: float) -> Iterator[Vector]:
+def _optima(model: Model, strengths: Vector, l1_ratio: float) -> Iterator[Vector]:
     weights = None
     for strength in strengths:
-        yield (weights := find_optimum(fit.penalised(strength, l1_ratio).problem, weights, precision=1e-10).weights)
+        yield (weights := find_optimum(model.penalised(strength, l1_ratio).problem, weights, precision=1e-10).weights)
 
 
-def trace_path(fit: Fit, model: Model) -> Iterator[LambdaPath]:
-    dataset, train = fit.dataset, fit.dataset.train
+def trace_path(model: Model, spec: ModelSpec, l1_share: float) -> Iterator[LambdaPath]:
+    dataset, train = model.dataset, model.dataset.train
     decades = int(np.ceil(np.log10(max(len(train), 100)))) + 1
     strengths = np.geomspace(10.0**decades, WEAKEST, 4 * (decades + 3) + 1)
-    slopes = np.flatnonzero(fit.penalised(1.0, 0.0).problem.penalty.l2)
-    path = LambdaPath(strengths, np.empty((0, len(slopes))), [fit.weight_names[j] for j in slopes])
+    slopes = np.flatnonzero(model.penalised(1.0, 0.0).problem.penalty.l2)
+    path = LambdaPath(strengths, np.empty((0, len(slopes))), [model.weight_names[j] for j in slopes])
     folds = min(FOLDS, int(np.bincount(train.labels).min()))
     each = 1 / (len(strengths) * (folds + 1))
-    for weights in _optima(fit, strengths, model.l1_share):
+    for weights in _optima(model, strengths, l1_share):
         yield (path := replace(path, weights=np.vstack([path.weights, weights[slopes]]), progress=path.progress + each))
     if folds < 2:  # a class of one cannot be both learned and tested
         yield replace(path, progress=1.0)
@@ -52,10 +52,10 @@ def trace_path(fit: Fit, model: Model) -> Iterator[LambdaPath]:
     fold_of = shuffled_ranks(train, dataset.seed + 2) % folds
     losses = np.empty((folds, len(strengths)))
     for fold in range(folds):
-        inner, held = Fit.unpenalised(dataset, model, train.take(fold_of != fold)), train.take(fold_of == fold)
+        inner, held = Model.unpenalised(dataset, spec, train.take(fold_of != fold)), train.take(fold_of == fold)
         design = inner.features.design(held.values)
-        counts = None if fit.problem.row_weights is None else fit.problem.row_weights[fold_of == fold]
-        for k, weights in enumerate(_optima(inner, strengths, model.l1_share)):
+        counts = None if model.problem.row_weights is None else model.problem.row_weights[fold_of == fold]
+        for k, weights in enumerate(_optima(inner, strengths, l1_share)):
             scores = inner.likelihood.log_scores(weights.reshape(inner.problem.shape) @ design)
             losses[fold, k] = np.average(log_losses(scores, held.labels), weights=counts)
             yield (path := replace(path, progress=path.progress + each))

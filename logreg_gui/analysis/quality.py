@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from logreg_gui.analysis.dataset import Cases
-from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.rivals import SvmFit
 from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
+from logreg_gui.engine.driver import Run
 from logreg_gui.engine.naive_bayes import NaiveBayes
 from logreg_gui.engine.rounding import with_exact_ties
 from logreg_gui.engine.scores import Scores, calibration, roc
-from logreg_gui.engine.svm import Svm
-from logreg_gui.scene.scene import View
 
 MOST_DRAWN = 2_000
 
@@ -25,48 +26,56 @@ class Quality:
     margin_labels: Indices
 
 
-def assess(fit: Fit, weights: Vector, view: View, bayes: NaiveBayes | None, svm: Svm | None) -> Quality:
-    dataset, classes = fit.dataset, len(fit.dataset.classes)
+@dataclass(frozen=True, eq=False)
+class Pulls:
+    """The force with which each training row pulls on the fit: for the logit link, |y − μ|."""
+
+    ids: NDArray[np.int64]
+    force: Vector
+
+
+def assess(model: Model, weights: Vector, threshold: float, bayes: NaiveBayes | None, svm: SvmFit | None) -> Quality:
+    dataset, classes = model.dataset, len(model.dataset.classes)
     splits = [cases for cases in (dataset.train, dataset.test) if cases]
-    predictors = [fit.predictor(weights, cases.values) for cases in splits]
+    predictors = [model.predictor(weights, cases.values) for cases in splits]
 
     def score(cases: Cases, predicted: Indices, log_scores: Matrix | None = None) -> Scores:
         return Scores.of(cases.labels, predicted, classes, log_scores)
 
-    own = [score(c, fit.decide(z, view.threshold), fit.likelihood.log_scores(z)) for c, z in zip(splits, predictors)]
+    own = [score(c, model.decide(z, threshold), model.likelihood.log_scores(z)) for c, z in zip(splits, predictors)]
     scores = {"Logistic": own}
     if bayes is not None:
         scores["Naive Bayes"] = [score(c, (s := bayes.log_scores(c.values)).argmax(axis=0), s) for c in splits]
-    positive = fit.likelihood.outputs[0]
+    positive = model.likelihood.outputs[0]
     if svm is not None:
-        sides = [fit.predictor(svm.weights, cases.values)[0] > 0 for cases in splits]
+        sides = [model.predictor(svm.weights, cases.values)[0] > 0 for cases in splits]
         scores["SVM"] = [score(cases, np.where(side, positive, 1 - positive)) for cases, side in zip(splits, sides)]
 
     z, labels = predictors[-1], splits[-1].labels
     bins, curve = int(np.clip(np.sqrt(len(labels) / 2), 3, 10)), None
-    summed = _size_of_sums(fit, weights, splits[-1], z)
-    if fit.binary:
+    summed = _size_of_sums(model, weights, splits[-1], z)
+    if model.binary:
         ranking, happened = with_exact_ties(z[0], summed), labels == positive
-        reliability = calibration(fit.link.probability(ranking), happened, bins)
+        reliability = calibration(model.link.probability(ranking), happened, bins)
         if happened.any() and not happened.all():
             false_rate, true_rate, area = roc(ranking, happened)
             drawn = _corners_to_draw(false_rate + true_rate)
             curve = false_rate[drawn], true_rate[drawn], area
     else:
-        probabilities = fit.likelihood.probabilities(z)
+        probabilities = model.likelihood.probabilities(z)
         confidence = with_exact_ties(probabilities.max(axis=0), summed)
         reliability = calibration(confidence, probabilities.argmax(axis=0) == labels, bins)
     some = slice(None, None, len(dataset.train) // MOST_DRAWN | 1)
-    margins = fit.likelihood.margins(predictors[0][:, some], fit.problem.targets[:, some]).min(axis=0)
+    margins = model.likelihood.margins(predictors[0][:, some], model.problem.targets[:, some]).min(axis=0)
     return Quality(scores, curve, reliability, margins, dataset.train.labels[some])
 
 
-def _size_of_sums(fit: Fit, weights: Vector, cases: Cases, z: Matrix) -> float:
+def _size_of_sums(model: Model, weights: Vector, cases: Cases, z: Matrix) -> float:
     """Return Σ |weight × term| on a middling row. With raw timestamps it is far larger than the predictor."""
     middle = len(cases) // 2
     row = np.argpartition(z[0], middle)[middle]
-    terms = fit.features.design(cases.values[:, [row]])
-    return float((np.abs(weights.reshape(fit.problem.shape)) @ np.abs(terms)).max())
+    terms = model.features.design(cases.values[:, [row]])
+    return float((np.abs(weights.reshape(model.problem.shape)) @ np.abs(terms)).max())
 
 
 def _corners_to_draw(distance: Vector) -> Mask:
@@ -76,12 +85,16 @@ def _corners_to_draw(distance: Vector) -> Mask:
     return np.append(True, crosses) | np.append(crosses, True)
 
 
-def accuracy(fit: Fit, weights: Vector, threshold: float) -> float:
-    return float((fit.decide(fit.problem.predictor(weights), threshold) == fit.dataset.train.labels).mean())
+def final_accuracy(model: Model, run: Run, by_hand: bool, threshold: float) -> float | None:
+    """Return None while the run goes on."""
+    if not (run.ending or by_hand):
+        return None
+    return float(
+        (model.decide(model.problem.predictor(run.weights[-1]), threshold) == model.dataset.train.labels).mean()
+    )
 
 
-def pulls(fit: Fit, weights: Vector) -> Vector:
-    """Return the force with which each training row pulls on the fit: for the logit link, |y − μ|."""
-    problem = fit.problem
+def pulls(model: Model, weights: Vector) -> Pulls:
+    problem = model.problem
     force = np.abs(problem.likelihood.derivatives(problem.predictor(weights), problem.targets)[1]).max(axis=0)
-    return force if problem.row_weights is None else force * problem.row_weights
+    return Pulls(model.dataset.train.ids, force if problem.row_weights is None else force * problem.row_weights)

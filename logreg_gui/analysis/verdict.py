@@ -7,14 +7,16 @@ import numpy as np
 from msgspec.structs import replace
 
 from logreg_gui.analysis.dataset import NothingToFitError
-from logreg_gui.analysis.fit import Fit, plan
+from logreg_gui.analysis.derived import ACCURACY
 from logreg_gui.analysis.inference import UNCERTAIN
+from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.results import Results
+from logreg_gui.analysis.solving import plan
 from logreg_gui.engine.driver import Ending, Outcome
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import MAX_ITERATIONS, counted
-from logreg_gui.scene.scene import Runner, Scene, Start, changed
+from logreg_gui.scene.scene import Scene, SolverSpec, Start, changed
 
 MOST_NAMED = 6
 
@@ -35,44 +37,43 @@ def setting(label: str, path: str, value: object) -> Remedy:
     return Remedy(label, lambda scene: changed(scene, path, value))
 
 
-def runner_change(label: str, **fields: object) -> Remedy:
-    return Remedy(label, lambda scene: changed(scene, f"solvers.{scene.selected}", replace(scene.runner, **fields)))
+def solver_change(label: str, **fields: object) -> Remedy:
+    return Remedy(label, lambda scene: changed(scene, f"solvers.{scene.selected}", replace(scene.solver, **fields)))
 
 
 ADD_L2 = Remedy("Add L2", lambda s: replace(s, model=replace(s.model, penalty="l2", strength=s.model.strength or 1.0)))
 STANDARDIZE = setting("Standardize", "model.standardize", True)
-USE_NEWTON = Remedy("Use Newton", lambda scene: changed(scene, f"solvers.{scene.selected}", Runner("newton")))
+USE_NEWTON = Remedy("Use Newton", lambda scene: changed(scene, f"solvers.{scene.selected}", SolverSpec("newton")))
 
 
 def readable(value: float) -> str:
     return f"{value:,.0f}" if 1e3 <= value < 1e9 else f"{value:.4g}"
 
 
-def collinearity(fit: Fit, optimum: Optimum) -> str | None:
+def collinearity(model: Model, optimum: Optimum) -> str | None:
     if optimum.span is None or not optimum.rank_deficient:
         return None
-    names = [fit.features.names[j] for j in optimum.span.collinear_terms]
+    names = [model.features.names[j] for j in optimum.span.collinear_terms]
     listed = ", ".join(names[:MOST_NAMED]) + (f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else "")
     cause = f"The term {listed} never varies" if len(names) == 1 else f"The terms {listed} are collinear"
     return f"{cause}, so many weights fit equally well."
 
 
 def verdict(results: Results) -> Verdict:
-    scene, fit, optimum = results.scene, results.fit, results.optimum
+    scene, model, optimum = results.scene, results.model, results.optimum
     if isinstance(results.trouble, NothingToFitError):
         return Verdict(results.trouble.invitation)
-    if fit is None:
+    if model is None:
         simpler = (
             setting("Use linear features", "model.features", "linear") if scene.model.features != "linear" else None
         )
         return Verdict(str(results.trouble), simpler)
-    run, solver = results.run, SOLVERS[scene.runner.name].label
-    figures = f"Objective {readable(run.objective[-1])}" + (
-        f", accuracy {results.accuracy:.1%}." if results.accuracy is not None else "."
-    )
-    if scene.start.held:
+    run, solver = results.run, SOLVERS[scene.solver.name].label
+    figures, accuracy = f"Objective {readable(run.objective[-1])}", results.get(ACCURACY)
+    figures += "." if accuracy is None else f", accuracy {accuracy:.1%}."
+    if scene.start.by_hand:
         best = f" The best possible is {readable(optimum.objective)}." if optimum and not optimum.separation else ""
-        return Verdict(f"Your fit: {figures.lower()}{best}", setting(f"Let {solver} continue", "start.held", False))
+        return Verdict(f"Your fit: {figures.lower()}{best}", setting(f"Let {solver} continue", "start.by_hand", False))
     outcome = results.outcome(run)
     if outcome is None or optimum is None:
         return Verdict(f"{solver} is at iteration {run.iterations:,}…" if not run.ending else "Checking the optimum…")
@@ -81,44 +82,44 @@ def verdict(results: Results) -> Verdict:
         how = "separate the classes" if optimum.separation == "complete" else "separate some of the points perfectly"
         return Verdict(f"These features {how}, so the weights grow without end.", ADD_L2)
     if outcome is Outcome.CONVERGED:
-        return _converged(results, fit, optimum, f"{solver} converged in {steps}.", figures)
+        return _converged(results, model, optimum, f"{solver} converged in {steps}.", figures)
     if outcome is Outcome.DIVERGED:
         return Verdict(f"{solver} diverged after {steps}: its steps overshoot.", _calm_down(scene))
     if not optimum.certain:
-        remedy = STANDARDIZE if fit.problem.scaling else ADD_L2 if fit.problem.penalty.absent else None
+        remedy = STANDARDIZE if model.problem.scaling else ADD_L2 if model.problem.penalty.absent else None
         return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
-    unscaled = fit.problem.scaling is not None
+    unscaled = model.problem.scaling is not None
     rose = (np.diff(run.objective[-10:]) > 1e-9 * run.objective[-1]).any()
-    if outcome is Outcome.MAX_ITER and rose and scene.runner.settings.get("stepping") == "fixed":
+    if outcome is Outcome.MAX_ITER and rose and scene.solver.settings.get("stepping") == "fixed":
         text = f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle."
         return Verdict(text, _calm_down(scene))
     if outcome is Outcome.MAX_ITER:
         longer = min(10 * run.iterations, MAX_ITERATIONS)
-        can_run = replace(scene.runner, max_iter=longer)
-        more = plan(can_run, 0).limit(fit.problem.size) > run.iterations
-        remedy = STANDARDIZE if unscaled else runner_change("Run longer", max_iter=longer) if more else USE_NEWTON
+        can_run = replace(scene.solver, max_iter=longer)
+        more = plan(can_run, 0).limit(model.problem.size) > run.iterations
+        remedy = STANDARDIZE if unscaled else solver_change("Run longer", max_iter=longer) if more else USE_NEWTON
         return Verdict(f"{solver} reached its limit of {steps}, {gap}.", remedy)
     if run.ending is Ending.RULE:
-        tighter = runner_change("Tighten the rule", tolerance=plan(scene.runner, scene.seed).threshold / 1000)
+        tighter = solver_change("Tighten the rule", tolerance=plan(scene.solver, scene.seed).threshold / 1000)
         return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter)
-    remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.runner.name != "newton" else ADD_L2
+    remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.solver.name != "newton" else ADD_L2
     return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy)
 
 
-def _converged(results: Results, fit: Fit, optimum: Optimum, said: str, figures: str) -> Verdict:
-    if collinear := collinearity(fit, optimum):
+def _converged(results: Results, model: Model, optimum: Optimum, said: str, figures: str) -> Verdict:
+    if collinear := collinearity(model, optimum):
         return Verdict(f"{said} {collinear}", ADD_L2)
-    penalty = fit.problem.penalty
+    penalty = model.problem.penalty
     if penalty.has_l1 and not (optimum.weights * penalty.l1).any():
         # The first weight enters where λ falls to the largest slope of the likelihood.
-        slopes = np.abs(fit.problem.at(optimum.weights).gradient)[penalty.l1 > 0]
+        slopes = np.abs(model.problem.at(optimum.weights).gradient)[penalty.l1 > 0]
         lower = float(f"{slopes.max() / results.scene.model.l1_share / 4:.2g}")
         return Verdict("L1 has set every weight to zero.", setting("Lower λ", "model.strength", lower))
     return Verdict(f"{said} {figures}")
 
 
 def _calm_down(scene: Scene) -> Remedy:
-    if scene.runner.settings:
-        return runner_change("Use a safe step", settings={})
+    if scene.solver.settings:
+        return solver_change("Use a safe step", settings={})
     return setting("Start from zero", "start", Start()) if scene.start.kind != "zero" else USE_NEWTON

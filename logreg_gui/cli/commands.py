@@ -6,13 +6,14 @@ import io
 import json
 import sys
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
 
 from logreg_gui import __version__
-from logreg_gui.analysis.analyst import fitted
-from logreg_gui.analysis.results import Request
+from logreg_gui.analysis.derived import COEFFICIENTS, ESTIMATES
+from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.cli import idle
 from logreg_gui.cli.options import add_scene_options, check_before_reading, names_table, open_content, within
 from logreg_gui.cli.oversize import refuse_oversize
@@ -21,10 +22,11 @@ from logreg_gui.cli.system import require_qt
 from logreg_gui.data.reading import Progress
 from logreg_gui.export import PLOTS, TABLES, report
 from logreg_gui.export.script import write_script
-from logreg_gui.export.tables import write_table
+from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
+from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.lesson import Lesson
-from logreg_gui.scene.scene import Look, Scene, View
+from logreg_gui.scene.scene import Scene, changed
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
@@ -67,16 +69,16 @@ def _scene(args: argparse.Namespace) -> tuple[Scene, list[str]]:
     return content, guesses
 
 
-def _bare(scene: Scene) -> Request:
-    """Ask for the runs and the optimum, and for nothing that is only drawn."""
-    view, start = View(threshold=scene.view.threshold), replace(scene.start, held=False)
-    return Request(replace(scene, view=view, start=start, look=Look(panels=("boundary",))))
+def _solved(scene: Scene, *also: Derived[Any]) -> Results:
+    """A scene that was saved in the middle of a fit by hand is solved from there."""
+    return fitted(Request(changed(scene, "start.by_hand", False), also))
 
 
 def fit(args: argparse.Namespace) -> int:
     scene, guesses = _scene(args)
-    results = fitted(_bare(replace(scene, solvers=(scene.runner,), selected=0)))
-    table = results.inferred(ratio_tests=not args.json)
+    wanted = ESTIMATES if args.json else COEFFICIENTS
+    results = _solved(replace(scene, solvers=(scene.solver,), selected=0), wanted)
+    table = results[wanted]
     if args.json:
         print(json.dumps(report.summary(results, table, guesses), indent=2))
     else:
@@ -93,15 +95,15 @@ def render(args: argparse.Namespace) -> int:
     idle.check_output(args)
     scene, guesses = _scene(args)
     if suffix == ".csv":
-        results = fitted(_bare(scene))
+        results = _solved(scene, *NEEDS[args.table])
         if args.table != "iterates" and results.optimum and not results.optimum.separation:
             idle.refuse(args, idle.SOLVER_OPTIONS, f"does not change the {args.table}, which are the optimum's")
         write_table(args.out, results, args.table)
     elif suffix == ".py":
-        write_script(args.out, fitted(_bare(scene)))
+        write_script(args.out, _solved(scene))
     else:
         require_qt(with_display=False)
-        from logreg_gui.ui.launch import render_figure
+        from logreg_gui.ui.window.launch import render_figure
 
         render_figure(scene, args.out, args.plot, args.iteration, args.theme)
     print(*guesses, f"Wrote {args.out}", sep="\n")
@@ -116,6 +118,6 @@ def window(args: argparse.Namespace) -> int:
     if sys.stderr is not None:  # without a console, the window says what is wrong
         check_before_reading(args)
     require_qt(with_display=True)
-    from logreg_gui.ui.launch import open_window
+    from logreg_gui.ui.window.launch import open_window
 
     open_window(args.file, read)

@@ -64,7 +64,7 @@ def check_seed(scene: Scene, args: argparse.Namespace) -> None:
         scene.data.sample,
         scene.model.holdout,
         not issubclass(FEATURE_MAPS[scene.model.features], Polynomial),
-        any(SOLVERS[runner.name].seeded for runner in scene.solvers),
+        any(SOLVERS[choice.name].seeded for choice in scene.solvers),
         scene.start.kind == "random",
         scene.view.bayes != "off",
         getattr(args, "plot", None) == "path",  # the folds of cross-validation

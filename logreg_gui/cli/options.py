@@ -18,7 +18,7 @@ from logreg_gui.limits import MAX_ITERATIONS, InputError
 from logreg_gui.scene import files, sources
 from logreg_gui.scene.edits import reconciled
 from logreg_gui.scene.lesson import Lesson
-from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Runner, Scene, changed
+from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, SolverSpec, changed
 
 MODEL_OPTIONS = (
     "features",
@@ -161,14 +161,14 @@ def with_options(scene: Scene, args: argparse.Namespace) -> Scene:
     if args.seed is not None:
         scene = sources.resampled(scene, scene.data.sample, args.seed)
     if args.solver:
-        scene = replace(scene, solvers=(Runner(args.solver),), selected=0)
-    own = {setting.name: setting for setting in SOLVERS[scene.runner.name].settings}
-    chosen = scene.runner.settings | {name: _parsed(name, text, own) for name, text in args.set.items()}
-    runner = replace(scene.runner, **_given(args, ("max_iter", "tolerance", "rule")), settings=chosen)
+        scene = replace(scene, solvers=(SolverSpec(args.solver),), selected=0)
+    own = {setting.name: setting for setting in SOLVERS[scene.solver.name].settings}
+    chosen = scene.solver.settings | {name: _parsed(name, text, own) for name, text in args.set.items()}
+    choice = replace(scene.solver, **_given(args, ("max_iter", "tolerance", "rule")), settings=chosen)
     for name in args.set:
         if (needs := own[name].only_if) and chosen.get(needs[0], own[needs[0]].default) not in needs[1]:
             raise InputError(f"--set {name} needs --set {needs[0]}={' or '.join(needs[1])}.")
-    return changed(scene, f"solvers.{scene.selected}", runner)
+    return changed(scene, f"solvers.{scene.selected}", choice)
 
 
 def _parsed(name: str, spelled: str, settings: dict[str, Setting]) -> Value:

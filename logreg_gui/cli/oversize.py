@@ -5,7 +5,7 @@ from math import comb
 
 import numpy as np
 
-from logreg_gui.analysis.fit import choose_likelihood
+from logreg_gui.analysis.model import choose_likelihood
 from logreg_gui.cli.options import table_scene
 from logreg_gui.data.reading.glance import glance
 from logreg_gui.engine.features import FEATURE_MAPS, Polynomial, check_size
@@ -35,14 +35,14 @@ def refuse_oversize(args: argparse.Namespace) -> None:
 
 def _least_shape(scene: Scene, is_target_known: bool) -> tuple[int, int]:
     """Return numbers of terms and of outputs that more rows can only raise."""
-    model, columns = scene.model, {column.name: column for column in scene.data.table.columns}
+    spec, columns = scene.model, {column.name: column for column in scene.data.table.columns}
     numeric = [columns[name] for name in scene.data.inputs if columns[name].levels is None]
     if not is_target_known:  # any column with few values may turn out to be the target
         numeric = [column for column in numeric if len(np.unique(column.values)) > MAX_CLASSES]
-    family = FEATURE_MAPS[model.features]
+    family = FEATURE_MAPS[spec.features]
     if not issubclass(family, Polynomial):
         return len(numeric), 1
-    degree = int(resolved(family.settings, model.settings).get("degree", 1))
-    terms = comb(len(numeric) + degree, degree) - 1 + model.intercept
-    outputs = len(choose_likelihood(scene.data.classes, model).outputs) if is_target_known else 1
+    degree = int(resolved(family.settings, spec.settings).get("degree", 1))
+    terms = comb(len(numeric) + degree, degree) - 1 + spec.intercept
+    outputs = len(choose_likelihood(scene.data.classes, spec).outputs) if is_target_known else 1
     return terms, outputs

@@ -12,14 +12,14 @@ from numpy.typing import NDArray
 from logreg_gui.data.table import Column, Table, Values
 
 Labels = NDArray[np.int64]
-Plane = NDArray[np.complex128]  # points as x + iy, which makes turning them easy
+Points = NDArray[np.complex128]  # points as x + iy, which makes turning them easy
 
 
 @dataclass(frozen=True)
 class Draws:
     index: Labels
     along: Values  # uniform in [0, 1)
-    scatter: Plane  # standard normal
+    scatter: Points  # standard normal
     noise: float
 
     @property
@@ -31,58 +31,58 @@ class Draws:
         return 2 * self.label - 1
 
 
-def blobs(draws: Draws) -> tuple[Plane, Labels]:
+def blobs(draws: Draws) -> tuple[Points, Labels]:
     # Slanted, so that the inputs correlate and the loss has a valley.
     scatter = (1.25 * draws.scatter.real + 0.8j * draws.scatter.imag) * np.exp(1.05j)
     return draws.side * (1 + 0.3j) + (0.2 + 2.8 * draws.noise) * scatter, draws.label
 
 
-def separable(draws: Draws) -> tuple[Plane, Labels]:
+def separable(draws: Draws) -> tuple[Points, Labels]:
     across = draws.side * (0.7 * (1.02 - draws.noise) + np.abs(draws.scatter.real))
     return (across + 1.3j * draws.scatter.imag) * np.exp(0.5j), draws.label
 
 
-def moons(draws: Draws) -> tuple[Plane, Labels]:
+def moons(draws: Draws) -> tuple[Points, Labels]:
     arc = np.exp(1j * np.pi * draws.along) - (0.5 + 0.25j)
     points = -draws.side * arc + draws.noise * draws.scatter
     return 2 * points.real + 2.9j * points.imag, draws.label
 
 
-def circles(draws: Draws) -> tuple[Plane, Labels]:
+def circles(draws: Draws) -> tuple[Points, Labels]:
     ring = (2.6 - 1.6 * draws.label) * np.exp(2j * np.pi * draws.along)
     return ring + 1.4 * draws.noise * draws.scatter, draws.label
 
 
-def xor(draws: Draws) -> tuple[Plane, Labels]:
+def xor(draws: Draws) -> tuple[Points, Labels]:
     return (1.4 + 1.4j) * 1j ** (draws.index % 4) + (0.15 + 2.2 * draws.noise) * draws.scatter, draws.label
 
 
-def spirals(draws: Draws) -> tuple[Plane, Labels]:
+def spirals(draws: Draws) -> tuple[Points, Labels]:
     turn = np.sqrt(0.02 + draws.along)
     return draws.side * 3.2 * turn * np.exp(2.6j * np.pi * turn) + 0.7 * draws.noise * draws.scatter, draws.label
 
 
-def imbalanced(draws: Draws) -> tuple[Plane, Labels]:
+def imbalanced(draws: Draws) -> tuple[Points, Labels]:
     rare = (draws.index % 10 == 1).astype(np.int64)
     return rare * (1.8 + 1.2j) - 0.5 + (0.2 + 2.6 * draws.noise) * draws.scatter * (1 - 0.3 * rare), rare
 
 
-def outlier(draws: Draws) -> tuple[Plane, Labels]:
+def outlier(draws: Draws) -> tuple[Points, Labels]:
     points = draws.side * (1.2 + 0.2j) + (0.1 + 1.7 * draws.noise) * draws.scatter - 1.5
     return np.where(draws.index == 0, 5.5 + 3j, points), draws.label
 
 
-def badly_scaled(draws: Draws) -> tuple[Plane, Labels]:
+def badly_scaled(draws: Draws) -> tuple[Points, Labels]:
     points, labels = blobs(draws)
     return 12 * points.real + 0.8j * points.imag, labels
 
 
-def three_blobs(draws: Draws) -> tuple[Plane, Labels]:
+def three_blobs(draws: Draws) -> tuple[Points, Labels]:
     labels = draws.index % 3
     return 1.7j * np.exp(2j * np.pi * labels / 3) + (0.2 + 2.6 * draws.noise) * draws.scatter, labels
 
 
-GENERATORS: dict[str, tuple[str, Callable[[Draws], tuple[Plane, Labels]]]] = {
+GENERATORS: dict[str, tuple[str, Callable[[Draws], tuple[Points, Labels]]]] = {
     "blobs": ("Two blobs", blobs),
     "separable": ("Separable", separable),
     "moons": ("Two moons", moons),

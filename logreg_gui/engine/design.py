@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Array, Matrix, row_blocks
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.features import FEATURE_MAPS, Basis, Inputs, Linear, Polynomial, check_size
 from logreg_gui.engine.names import distinct
 from logreg_gui.engine.rounding import without_noise

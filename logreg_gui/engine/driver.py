@@ -8,8 +8,8 @@ from math import isfinite
 
 import numpy as np
 
+from logreg_gui.checkpoint import compute_clock
 from logreg_gui.engine.arrays import Matrix, Vector, norm
-from logreg_gui.engine.checkpoint import compute_clock
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.problem import Meter, Problem
 from logreg_gui.engine.setting import Values, resolved
@@ -60,6 +60,7 @@ class Plan:
 class Run:
     """The iterates so far, the start included."""
 
+    plan: Plan
     weights: Matrix
     objective: Vector
     gradient_norm: Vector
@@ -130,7 +131,7 @@ class Driver:
     def run(self) -> Run:
         """Rows once written never change, so these views are safe to read from another thread."""
         objective, gradient_norm, passes, seconds = self._figures[: self._count].T
-        return Run(self._weights[: self._count], objective, gradient_norm, passes, seconds, self.ending)
+        return Run(self._plan, self._weights[: self._count], objective, gradient_norm, passes, seconds, self.ending)
 
     def _record(self, weights: Vector) -> None:
         # An evaluation made only for the plots counts as neither a pass nor compute time.

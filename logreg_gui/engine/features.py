@@ -27,7 +27,7 @@ class Inputs:
     values: Matrix  # inputs × rows
     names: tuple[str, ...]
     factors: tuple[str | None, ...]  # for a 0/1 input, the text column that it codes
-    lottery: Callable[[], Vector]  # a fixed, seeded number in [0, 1) for each row
+    row_hashes: Callable[[], Vector]  # a fixed, seeded number in [0, 1) for each row
     baseline: int | None  # the 0/1 input of a first level, which stands in for the intercept
 
 
@@ -115,7 +115,7 @@ class RadialBasis(Basis):
     def __init__(self, inputs: Inputs, seed: int, gamma: float) -> None:
         # The share halves in steps, so that adding a point leaves the other centres where they are.
         share = 0.5 ** np.ceil(np.log2(inputs.values.shape[1] / self.MOST_CENTRES))
-        self.centres, self.gamma = inputs.values[:, inputs.lottery() < share], gamma
+        self.centres, self.gamma = inputs.values[:, inputs.row_hashes() < share], gamma
         self.mixing = pseudo_power(self.evaluate(self.centres), -0.5, cutoff=1e-12)
         self.names = [f"kernel {i + 1}" for i in range(self.centres.shape[1])]
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Array, Matrix, Vector, pseudo_power
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.likelihoods import Likelihood
 from logreg_gui.engine.problem import Problem
 

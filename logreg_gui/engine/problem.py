@@ -8,8 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector, norm, row_blocks
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.likelihoods import Bernoulli, Likelihood
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.scaling import Scaling

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Indices, Matrix, row_blocks
-from logreg_gui.engine.checkpoint import checkpoint
 
 CUTOFF = 1e-11  # of the largest singular value
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 import numpy as np
 
+from logreg_gui.checkpoint import apart, checkpoint
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
-from logreg_gui.engine.checkpoint import apart, checkpoint
 from logreg_gui.engine.problem import Problem
 
 Separation = Literal["complete", "quasi"]

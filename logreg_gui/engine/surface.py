@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.engine.problem import Problem
 

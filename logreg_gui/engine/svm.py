@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Mask, Vector, pseudo_power, solve_definite
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.problem import Problem
 
 

@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.analysis.fit import Fit
 from logreg_gui.analysis.inference import Inference
+from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.odds import level_terms, table_units
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.verdict import collinearity, verdict
@@ -38,9 +38,9 @@ SPELLINGS |= dict.fromkeys(("odds", "odds ratio", "2.5%", "97.5%"), ratio)
 
 def coefficient_columns(table: Inference) -> dict[str, Matrix]:
     """Return the valid figures, by heading."""
-    fit = table.fit
+    model = table.model
     # L1's zeros are in the weights as fitted; converting a polynomial to the data's units mixes them away.
-    as_fitted = table.weights.reshape(fit.problem.shape) if fit.features.term_scaling else None
+    as_fitted = table.weights.reshape(model.problem.shape) if model.features.term_scaling else None
     columns = {
         "estimate": table.estimates,
         "standardised": as_fitted,
@@ -54,8 +54,8 @@ def coefficient_columns(table: Inference) -> dict[str, Matrix]:
 
 
 def _odds_columns(table: Inference) -> dict[str, Matrix]:
-    units, levels = table_units(table), level_terms(table.fit)
-    units[: table.fit.features.intercept] = np.nan
+    units, levels = table_units(table), level_terms(table.model)
+    units[: table.model.features.intercept] = np.nan
     with np.errstate(over="ignore"):
         odds, *interval = (np.exp(units * values) for values in (table.estimates, *(table.interval or ())))
     columns = {}
@@ -72,57 +72,57 @@ def coefficient_rows(table: Inference, spell: Callable[[float], str] | None = No
     """Return the heading, then a row for each weight."""
     columns = coefficient_columns(table)
     cells = [[*map(spell or SPELLINGS.get(name, figure), values.ravel())] for name, values in columns.items()]
-    return [["term", *columns], *map(list, zip(table.fit.weight_names, *cells))]
+    return [["term", *columns], *map(list, zip(table.model.weight_names, *cells))]
 
 
-def modelled(fit: Fit, output: int = 0) -> str:
+def modelled(model: Model, output: int = 0) -> str:
     """Name the event whose odds an output describes."""
-    name = fit.output_names[output]
-    if fit.binary or fit.one_vs_rest or fit.likelihood.shift_invariant:
+    name = model.output_names[output]
+    if model.binary or model.one_vs_rest or model.likelihood.shift_invariant:
         return name
-    return f"{name} rather than {next(n for n in fit.dataset.class_names if n not in fit.output_names)}"
+    return f"{name} rather than {next(n for n in model.dataset.class_names if n not in model.output_names)}"
 
 
 def odds_sentence(table: Inference, target: str) -> str | None:
     """Say in plain words what the strongest coefficient means."""
     if not table.has_odds:
         return None
-    fit, first = table.fit, int(table.fit.features.intercept)
+    model, first = table.model, int(table.model.features.intercept)
     estimates = table.estimates[:, first:].copy()
-    strength = fit.problem.to_standard(table.weights).reshape(fit.problem.shape)[:, first:].copy()
-    if levels := fit.dataset.level_inputs:  # these are log-odds: a ratio compares each with the first
+    strength = model.problem.to_standard(table.weights).reshape(model.problem.shape)[:, first:].copy()
+    if levels := model.dataset.level_inputs:  # these are log-odds: a ratio compares each with the first
         estimates[:, levels] -= estimates[:, levels[:1]]
-        strength[:, levels] = estimates[:, levels] * fit.dataset.train.values[levels].std(axis=1)
+        strength[:, levels] = estimates[:, levels] * model.dataset.train.values[levels].std(axis=1)
     strength = np.abs(strength)
     strength[:, levels[:1]] = -1  # never compare a level with itself
     output, term = np.unravel_index(strength.argmax(), strength.shape)
-    coding = next(coding for coding in fit.dataset.codings.values() if term in coding.inputs)
+    coding = next(coding for coding in model.dataset.codings.values() if term in coding.inputs)
     weight, column = estimates[output, term], coding.column
     if coding.levels is not None:
-        change = f"Having {fit.features.names[term + first]} rather than {column.text(coding.levels[0])}"
+        change = f"Having {model.features.names[term + first]} rather than {column.text(coding.levels[0])}"
     else:  # choose a unit in which the factor is readable
         unit = 1.0 if weight == 0 or 0.05 < abs(weight) < 5 else 10 ** np.round(np.log10(0.7 / abs(weight)))
         amount = "One more" if unit == 1 else f"An increase of {unit:g}"
         noun = "day" if column.is_date else "unit"
         change = f"{amount} {noun} of {column.name}" if unit == 1 else f"{amount} {noun}s in {column.name}"
         weight *= unit
-    others = ", the other inputs fixed" * (len(fit.dataset.codings) > 1)
+    others = ", the other inputs fixed" * (len(model.dataset.codings) > 1)
     factor = ratio(np.exp(min(weight, 700)), digits=3)
-    return f"{change} multiplies the odds of {target} = {modelled(fit, int(output))} by {factor}{others}."
+    return f"{change} multiplies the odds of {target} = {modelled(model, int(output))} by {factor}{others}."
 
 
 def equations(table: Inference, most_terms: int = 12) -> list[str]:
-    fit, lines = table.fit, []
+    model, lines = table.model, []
     for output, row in enumerate(table.estimates):
         terms = [
-            (value, "" if k < fit.features.intercept else f"·{name}")
-            for k, (value, name) in enumerate(zip(row, fit.features.names))
+            (value, "" if k < model.features.intercept else f"·{name}")
+            for k, (value, name) in enumerate(zip(row, model.features.names))
             if value
         ]
         text = " ".join(f"{'−' if value < 0 else '+'} {abs(value):.4g}{name}" for value, name in terms[:most_terms])
-        left = "score" if fit.likelihood.shift_invariant else fit.link.scale_name
+        left = "score" if model.likelihood.shift_invariant else model.link.scale_name
         lines.append(
-            f"{left}({modelled(fit, output)}) = {text.removeprefix('+ ') or 0}{' + …' * (len(terms) > most_terms)}"
+            f"{left}({modelled(model, output)}) = {text.removeprefix('+ ') or 0}{' + …' * (len(terms) > most_terms)}"
         )
     return lines
 
@@ -133,28 +133,28 @@ def fit_figures(table: Inference) -> str:
 
 
 def notes(results: Results) -> list[str]:
-    fit, optimum, data = results.fit, results.optimum, results.scene.data
-    assert fit is not None and optimum is not None
+    model, optimum, data = results.model, results.optimum, results.scene.data
+    assert model is not None and optimum is not None
     said = list(data.table.notes)
     if edits := describe_edits(data):
         said.append(f"The data differ from their source: {edits}.")
-    if fit.dataset.dropped:
-        said.append(f"{counted(fit.dataset.dropped, 'row')} with a missing value left out.")
-    if fit.dataset.test:
-        said.append(f"{counted(len(fit.dataset.test), 'row')} held out for testing.")
+    if model.dataset.dropped:
+        said.append(f"{counted(model.dataset.dropped, 'row')} with a missing value left out.")
+    if model.dataset.test:
+        said.append(f"{counted(len(model.dataset.test), 'row')} held out for testing.")
     if results.outcome(results.run) is not Outcome.CONVERGED:
         said.append(verdict(results).text)
-    return said + [text for text in [collinearity(fit, optimum)] if text]
+    return said + [text for text in [collinearity(model, optimum)] if text]
 
 
 def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str, Any]:
     """Return the object that `fit --json` prints. Its coefficients are the named solver's."""
-    fit, optimum, run = table.fit, results.optimum, results.run
+    model, optimum, run = table.model, results.optimum, results.run
     assert optimum is not None
-    terms = fit.features.names
+    terms = model.features.names
 
     def by_class(values: Matrix) -> dict[str, dict[str, float]]:
-        return {name: dict(zip(terms, row.tolist())) for name, row in zip(fit.output_names, values)}
+        return {name: dict(zip(terms, row.tolist())) for name, row in zip(model.output_names, values)}
 
     outcome = results.outcome(run)
     at_optimum = outcome is Outcome.CONVERGED
@@ -167,13 +167,13 @@ def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str,
         "status": outcome,
         "separation": optimum.separation,
         "rank_deficient": optimum.rank_deficient,
-        "rows_used": fit.problem.rows,
-        "rows_dropped": fit.dataset.dropped,
+        "rows_used": model.problem.rows,
+        "rows_dropped": model.dataset.dropped,
         "iterations": run.iterations,
-        "seconds": fit.seconds + float(run.seconds[-1]),
-        "nll": fit.problem.at(run.weights[-1]).nll,
+        "seconds": model.seconds + float(run.seconds[-1]),
+        "nll": model.problem.at(run.weights[-1]).nll,
         "objective": float(run.objective[-1]),
-        "coefficients": by_class(fit.coefficients(run.weights[-1])),
+        "coefficients": by_class(model.coefficients(run.weights[-1])),
         **{key: value for key, value in optional.items() if value is not None},
         "notes": guesses + notes(results),
     }
@@ -184,9 +184,11 @@ def printed(results: Results, table: Inference, guesses: list[str]) -> str:
     rows = [[" ".join(cell.split()) for cell in row] for row in coefficient_rows(table)]
     widths = [max(map(len, column)) for column in zip(*rows)]
     lines = ["  ".join([row[0].ljust(widths[0]), *map(str.rjust, row[1:], widths[1:])]).rstrip() for row in rows]
-    data, fit, said = results.scene.data, table.fit, verdict(results).text
+    data, model, said = results.scene.data, table.model, verdict(results).text
     subject = (
-        f"P({data.target} = {modelled(fit)})" if fit.binary else f"{data.target}, by {results.scene.model.multiclass},"
+        f"P({data.target} = {modelled(model)})"
+        if model.binary
+        else f"{data.target}, by {results.scene.model.multiclass},"
     )
     short = results.outcome(results.run) not in (Outcome.CONVERGED, Outcome.SEPARATED)
     remarks = [
@@ -198,5 +200,5 @@ def printed(results: Results, table: Inference, guesses: list[str]) -> str:
         *table.notes,
     ]
     return "\n".join(
-        [f"Model of {subject} on {counted(fit.problem.rows, 'row')}. {said}", "", *lines, "", *filter(None, remarks)]
+        [f"Model of {subject} on {counted(model.problem.rows, 'row')}. {said}", "", *lines, "", *filter(None, remarks)]
     )

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.results import Results
 from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.features import Basis, Fourier, Linear, Polynomial, RadialBasis
@@ -20,7 +20,7 @@ from logreg_gui.engine.scaling import Scaling
 from logreg_gui.export.script_fitting import array, fitting, suits_library
 from logreg_gui.limits import InputError
 from logreg_gui.scene.files import atomic
-from logreg_gui.scene.scene import Model
+from logreg_gui.scene.scene import ModelSpec
 from logreg_gui.scene.sources import describe_edits
 
 MOST_INLINE = 5_000  # numbers; a larger table goes in a file beside the script
@@ -28,22 +28,22 @@ AGREEMENT = 1e-5  # between the script's probabilities and the app's
 
 
 def write_script(path: Path, results: Results) -> None:
-    fit, optimum, model = results.fit, results.optimum, results.scene.model
-    assert fit is not None and optimum is not None
+    model, optimum, spec = results.model, results.optimum, results.scene.model
+    assert model is not None and optimum is not None
     if optimum.separation or not optimum.certain:
         raise InputError("This model has no optimum that can be found, so there is no fit to reproduce. Add a penalty.")
-    by_library = suits_library(fit, optimum, model)
+    by_library = suits_library(model, optimum, spec)
     computing = [
         "X, y = rows[:, :-1], rows[:, -1].astype(int)",
-        _counts(fit, model),
-        *_terms(fit, model),
+        _counts(model, spec),
+        *_terms(model, spec),
         "",
-        *fitting(fit, optimum, model, by_library),
+        *fitting(model, optimum, spec, by_library),
     ]
-    train = fit.dataset.train
+    train = model.dataset.train
     rows = np.column_stack([without_noise(train.values).T, train.labels])
     if not by_library:
-        _check(computing, rows, fit, optimum)
+        _check(computing, rows, model, optimum)
     if rows.size <= MOST_INLINE:
         loading = "rows = np.array([\n" + "".join(f"    {row},\n" for row in rows.tolist()) + "])"
     else:
@@ -52,34 +52,34 @@ def write_script(path: Path, results: Results) -> None:
             np.savetxt(file, rows, "%.17g", ",")
         loading = f"rows = np.loadtxt(Path(__file__).with_name({beside.name!r}), delimiter=',')"
     edits = describe_edits(results.scene.data)
-    converts = model.standardize and fit.features.has_units and fit.problem.shape[1] <= 12
+    converts = spec.standardize and model.features.has_units and model.problem.shape[1] <= 12
     lines = [
         '"""A fit from logreg-gui, reproduced. It prints the weights of the terms as fitted, and the probabilities."""',
         "",
         *["from pathlib import Path", ""] * (rows.size > MOST_INLINE),
         "import numpy as np",
         "",
-        f"inputs = {list(fit.dataset.inputs(train).names)!r}",
-        f"classes = {list(fit.dataset.class_names)!r}",
+        f"inputs = {list(model.dataset.inputs(train).names)!r}",
+        f"classes = {list(model.dataset.class_names)!r}",
         *[f"# The data were edited by hand: {edits}."] * bool(edits),
         "# The training rows: the inputs, then the position of the class.",
         loading,
         *computing,
         "",
-        *[f"# The probabilities are those of {fit.output_names[0]!r}."] * fit.binary,
+        *[f"# The probabilities are those of {model.output_names[0]!r}."] * model.binary,
         "print('weights:', weights.tolist())",
-        *[f"print('in the units of the data:', (weights @ {array(fit.features.to_data_units)}).tolist())"] * converts,
+        *[f"print('in the units of the data:', (weights @ {array(model.features.to_data_units)}).tolist())"] * converts,
         "print('probabilities of the first rows:', probabilities[:3].tolist())",
     ]
     with atomic(path) as file:
         file.write(("\n".join(lines) + "\n").encode())
 
 
-def _check(computing: list[str], rows: Matrix, fit: Fit, optimum: Optimum) -> None:
+def _check(computing: list[str], rows: Matrix, model: Model, optimum: Optimum) -> None:
     """Run the lines that need only NumPy and SciPy. They hold numbers and our own code, and no text of the user's."""
     names: dict[str, Any] = {"np": np, "rows": np.ascontiguousarray(rows)}
-    ours = fit.likelihood.probabilities(fit.problem.predictor(optimum.weights))
-    ours = ours[fit.likelihood.outputs[0]] if fit.binary else ours.T
+    ours = model.likelihood.probabilities(model.problem.predictor(optimum.weights))
+    ours = ours[model.likelihood.outputs[0]] if model.binary else ours.T
     try:
         with np.errstate(all="ignore"):
             exec("\n".join(computing), names)
@@ -93,22 +93,22 @@ def _check(computing: list[str], rows: Matrix, fit: Fit, optimum: Optimum) -> No
         )
 
 
-def _counts(fit: Fit, model: Model) -> str:
+def _counts(model: Model, spec: ModelSpec) -> str:
     """Every way of fitting takes the rows' weights from this line."""
-    counts = f"len(y) / ({fit.likelihood.classes} * np.bincount(y)[y])" if model.balanced else "np.ones(len(y))"
+    counts = f"len(y) / ({model.likelihood.classes} * np.bincount(y)[y])" if spec.balanced else "np.ones(len(y))"
     return f"counts = {counts}  # how much each row weighs"
 
 
-def _terms(fit: Fit, model: Model) -> list[str]:
-    features = fit.features
+def _terms(model: Model, spec: ModelSpec) -> list[str]:
+    features = model.features
     expand = EXPANSIONS.get(type(features.basis))
     if expand is None:
         raise InputError(f"A script cannot be written for {features.basis.label} features.")
-    lines = _standardising(features.input_scaling, "inputs") if model.standardize else []
-    lines += expand(features.basis, fit.problem.rows)
+    lines = _standardising(features.input_scaling, "inputs") if spec.standardize else []
+    lines += expand(features.basis, model.problem.rows)
     if features.term_scaling:
         centre, spread = features.term_scaling.centre, features.term_scaling.spread
-        lines += _standardising(Scaling(centre[model.intercept :], spread[model.intercept :]), "terms")
+        lines += _standardising(Scaling(centre[spec.intercept :], spread[spec.intercept :]), "terms")
     return lines
 
 

@@ -8,11 +8,12 @@ from pathlib import Path
 
 import numpy as np
 
+from logreg_gui.analysis.derived import BEST_WEIGHTS, COEFFICIENTS
 from logreg_gui.analysis.results import Results
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.data.reading import guarded
 from logreg_gui.data.table import FIRST_PLACED_ID, Column
 from logreg_gui.engine.arrays import row_blocks
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.names import distinct
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.export.report import coefficient_rows
@@ -20,6 +21,7 @@ from logreg_gui.scene.files import atomic
 from logreg_gui.scene.sources import describe_edits, differing
 
 Rows = Sequence[Sequence[str]]
+NEEDS = {"points": (), "coefficients": (COEFFICIENTS,), "iterates": ()}  # beyond the race
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*(e[-+]?\d+)?|inf)")
 
 
@@ -37,15 +39,15 @@ def exact(value: float) -> str:
 
 def points(results: Results) -> Iterator[Rows]:
     """Every row and column of the table, then the predictions of the optimum for the rows that were usable."""
-    fit, data = results.fit, results.scene.data
-    assert fit is not None
-    table, dataset, names = data.table, fit.dataset, fit.dataset.class_names
+    model, data = results.model, results.scene.data
+    assert model is not None
+    table, dataset, names = data.table, model.dataset, model.dataset.class_names
     probabilities, predicted, part = np.full((len(names), len(table)), np.nan), *np.full((2, len(table)), np.nan)
     for k, cases in enumerate((dataset.train, dataset.test)):
         if cases:
-            rows, z = np.searchsorted(table.ids, cases.ids), fit.predictor(results.best_weights, cases.values)
-            probabilities[:, rows], part[rows] = fit.likelihood.probabilities(z), k
-            predicted[rows] = fit.decide(z, results.scene.view.threshold)
+            rows, z = np.searchsorted(table.ids, cases.ids), model.predictor(results[BEST_WEIGHTS], cases.values)
+            probabilities[:, rows], part[rows] = model.likelihood.probabilities(z), k
+            predicted[rows] = model.decide(z, results.scene.view.threshold)
     added = [Column(f"P({name})", values) for name, values in zip(names, probabilities)] + [
         Column("predicted", predicted, names)
     ]
@@ -61,23 +63,23 @@ def points(results: Results) -> Iterator[Rows]:
 
 
 def coefficients(results: Results) -> Iterator[Rows]:
-    rows = coefficient_rows(results.inferred(), exact)
+    rows = coefficient_rows(results[COEFFICIENTS], exact)
     edits = describe_edits(results.scene.data)
     yield [[*rows[0], "data edited"], *([*row, edits] for row in rows[1:])] if edits else rows
 
 
 def iterates(results: Results) -> Iterator[Rows]:
     """The weights are in the coordinates that the solvers work in."""
-    assert results.fit is not None
+    assert results.model is not None
     edits = [text for text in [describe_edits(results.scene.data)] if text]
     heading = ["run", "solver", "iteration", "passes", "seconds", "objective", "gradient norm per row"]
-    marks = {len(heading) + k: "weight" for k in range(results.fit.problem.size)}
-    yield [distinct([*heading, *results.fit.weight_names, *["data edited"] * len(edits)], marks)]
-    for k, (runner, run) in enumerate(zip(results.scene.solvers, results.runs), start=1):
+    marks = {len(heading) + k: "weight" for k in range(results.model.problem.size)}
+    yield [distinct([*heading, *results.model.weight_names, *["data edited"] * len(edits)], marks)]
+    for k, (choice, run) in enumerate(zip(results.scene.solvers, results.runs), start=1):
         figures = np.column_stack([run.passes, run.seconds, run.objective, run.gradient_norm, run.weights])
         for block in row_blocks(len(figures), figures.shape[1], cells=4_000):
             numbered = enumerate(figures[block].tolist(), block.start)
-            yield [[str(k), SOLVERS[runner.name].label, str(i), *map(exact, row), *edits] for i, row in numbered]
+            yield [[str(k), SOLVERS[choice.name].label, str(i), *map(exact, row), *edits] for i, row in numbered]
 
 
 def write_table(path: Path, results: Results, name: str) -> None:

@@ -1,1 +1,1 @@
-"""The worker thread and the timeline."""
+"""Scheduling and threads. Nothing here knows any maths."""

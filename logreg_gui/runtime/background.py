@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from logreg_gui.engine import checkpoint
-from logreg_gui.runtime.worker import CancelledError, Pacer
+from logreg_gui import checkpoint
+from logreg_gui.checkpoint import CancelledError
+from logreg_gui.runtime.pacer import Pacer
 
 Progress = Callable[[float], None]
 Work = Callable[[Progress], object]

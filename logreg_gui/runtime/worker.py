@@ -1,78 +1,46 @@
-"""The background thread that turns requests into results, paced so that the window keeps its frame rate."""
+"""The background thread that answers requests, paced so that the window keeps its frame rate."""
 
 import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
+from time import perf_counter
+from typing import Generic
 
 import numpy as np
 
-from logreg_gui.analysis.analyst import Analyst
-from logreg_gui.analysis.results import Request, Results
-from logreg_gui.engine import checkpoint
+from logreg_gui import checkpoint
+from logreg_gui.checkpoint import CancelledError
 from logreg_gui.limits import InputError
+from logreg_gui.runtime.derived import Answer, R, inputs
+from logreg_gui.runtime.pacer import Pacer
+from logreg_gui.runtime.scheduler import Scheduler
 
-WORK, REST = 1e-3, 5e-5  # seconds; a thread that never rests starves Python's painting of the interpreter lock
 SHOW_PARTIAL_AFTER = 0.012
 GIVE_WAY_AFTER = 0.1  # cancelling at every mouse move would draw nothing
-GIVE_UP_AFTER = 0.4
-MANY_ROWS = 5_000  # from here on, a drag is followed by the boundary alone
+GIVE_UP_AFTER = 0.4  # even if nothing has been shown
 
 
-class CancelledError(Exception):
-    """Raised at a checkpoint of work that nobody wants any more."""
-
-
-class Pacer:
-    """Makes background threads wait while the window paints, and rest now and then."""
-
-    def __init__(self) -> None:
-        self._open = threading.Event()
-        self._open.set()
-        self._rested = 0.0
-
-    @contextmanager
-    def painting(self) -> Iterator[None]:
-        self._open.clear()
-        try:
-            yield
-        finally:
-            self._open.set()
-
-    def give_way(self, seconds: float = REST) -> None:
-        time.sleep(seconds)
-        self._rested = time.perf_counter()
-
-    def pace(self) -> None:
-        if not self._open.is_set():
-            self._open.wait(0.1)
-            self._rested = time.perf_counter()
-        elif time.perf_counter() - self._rested > WORK:
-            self.give_way()
-
-
-class Worker:
+class Worker(Generic[R]):
     """`submit`, `take` and `stop` belong to the window's thread; both callbacks run on the worker's."""
 
     def __init__(self, pacer: Pacer, notify: Callable[[], None], report: Callable[[Exception], None]) -> None:
         self._pacer, self._notify, self._report = pacer, notify, report
         self._changed = threading.Condition()
-        self._waiting: Request | None = None
-        self._published: Results | None = None
-        self._stopping = False
+        self._waiting: R | None = None
+        self._published: Answer[R] | None = None
+        self._patience, self._stopping = GIVE_WAY_AFTER, False
         self._thread = threading.Thread(target=self._serve, name="worker", daemon=True)
         self._thread.start()
 
-    def submit(self, request: Request) -> None:
-        """Replace whatever is waiting: only the newest request matters."""
+    def submit(self, request: R, patience: float = GIVE_WAY_AFTER) -> None:
+        """Replace whatever is waiting. Work of no use to it is cancelled once it is `patience` seconds old."""
         with self._changed:
-            self._waiting = request
+            self._waiting, self._patience = request, patience
             self._changed.notify()
 
-    def take(self) -> Results | None:
+    def take(self) -> Answer[R] | None:
         with self._changed:
-            results, self._published = self._published, None
-        return results
+            answer, self._published = self._published, None
+        return answer
 
     def stop(self) -> None:
         with self._changed:
@@ -80,15 +48,15 @@ class Worker:
             self._changed.notify()
         self._thread.join(0.3)
 
-    def _publish(self, results: Results) -> None:
+    def _publish(self, answer: Answer[R]) -> None:
         with self._changed:
-            notified, self._published = self._published is not None, results
+            notified, self._published = self._published is not None, answer
         if not notified and not self._stopping:
             self._notify()
 
     def _serve(self) -> None:
         np.seterr(all="ignore")  # a diverging solver overflows, and its run says so
-        analyst = Analyst()
+        scheduler = Scheduler()
         while True:
             with self._changed:
                 self._changed.wait_for(lambda: self._waiting or self._stopping)
@@ -96,49 +64,51 @@ class Worker:
             if self._stopping or request is None:
                 return
             try:
-                self._answer(analyst, request)
+                self._answer(scheduler, request)
             except CancelledError:
                 pass
             except Exception as error:
-                analyst = Analyst()
+                scheduler = Scheduler()
                 self._report(error)
                 trouble = InputError("This could not be computed. Your work is intact: undo, or change a setting.")
-                self._publish(Results(request, trouble, whole=True, settled=True))
+                self._publish(Answer(request, trouble=trouble, whole=True, settled=True))
 
-    def _answer(self, analyst: Analyst, request: Request) -> None:
+    def _answer(self, scheduler: Scheduler, request: R) -> None:
         """Publish after each round. Where the rest of a round is slow, publish what it has so far."""
-        began = since = time.perf_counter()
-        partial: Results | None = None
+        began = since = perf_counter()
+        unpublished: Answer[R] | None = None
         shown = False
-        patience = GIVE_WAY_AFTER if len(request.scene.data.table) < MANY_ROWS else 0.0
+
+        def publish(answer: Answer[R]) -> None:
+            nonlocal unpublished, shown
+            self._publish(answer)
+            unpublished, shown = None, True
 
         def at_checkpoint() -> None:
-            nonlocal partial, shown
             self._pacer.pace()
-            now = time.perf_counter()
-            if partial is not None and now - since > SHOW_PARTIAL_AFTER:
-                self._publish(partial)
-                partial, shown = None, True
-            newer, overdue = self._waiting, now - began > (patience if shown else GIVE_UP_AFTER)
-            if self._stopping or (newer is not None and overdue and _supersedes(newer, request)):
+            now = perf_counter()
+            if unpublished is not None and now - since > SHOW_PARTIAL_AFTER:
+                publish(unpublished)
+            overdue = now - began > (self._patience if shown else GIVE_UP_AFTER)
+            if self._stopping or (overdue and self._superseded(scheduler, request)):
                 raise CancelledError
 
         checkpoint.hook.set(at_checkpoint)
-        for results in analyst.rounds(request):
-            if results.whole:
-                self._publish(results)
-                partial, shown = None, True
-                if self._waiting is not None:
+        for answer in scheduler.rounds(request):
+            if answer.whole:
+                publish(answer)
+                if self._waiting is not None or self._stopping:
                     return
+            elif answer.lead_done and not shown:
+                publish(answer)
+                self._pacer.let_the_window_wake()
             else:
-                since = time.perf_counter() if shown and partial is None else since
-                partial = results
-                if not shown and (results.run.ending or "optimum" not in results.behind):
-                    self._publish(results)  # the boundary is the most urgent, and need not wait for the rest
-                    partial, shown = None, True
-                    self._pacer.give_way(5 * REST)  # long enough for the window to wake
+                since = perf_counter() if shown and unpublished is None else since
+                unpublished = answer
 
-
-def _supersedes(new: Request, old: Request) -> bool:
-    """Whether the work in hand is of no use to the new request. Otherwise it is finished first, and kept."""
-    return (new.scene.data, new.scene.model, new.scene.seed) != (old.scene.data, old.scene.model, old.scene.seed)
+    def _superseded(self, scheduler: Scheduler, request: R) -> bool:
+        """Whether the work in hand is of no use to a newer request. Otherwise it is finished first, and kept."""
+        newer, result = self._waiting, scheduler.in_hand
+        if newer is None or result is None:
+            return False
+        return not inputs(request, result).items() <= inputs(newer, *newer.wanted).items()

@@ -69,11 +69,11 @@ def check_scene(scene: Scene, where: str) -> None:
     one_of(model.features, FEATURE_MAPS, f"{where}.model.features")
     one_of(model.link, LINKS, f"{where}.model.link")
     _check_settings(model.settings, FEATURE_SETTINGS.values(), f"{where}.model.settings")
-    for k, runner in enumerate(scene.solvers):
-        one_of(runner.name, SOLVERS, f"{where}.solvers[{k}].name")
-        _check_settings(runner.settings, SOLVERS[runner.name].settings, f"{where}.solvers[{k}].settings")
+    for k, choice in enumerate(scene.solvers):
+        one_of(choice.name, SOLVERS, f"{where}.solvers[{k}].name")
+        _check_settings(choice.settings, SOLVERS[choice.name].settings, f"{where}.solvers[{k}].settings")
     require(scene.selected < len(scene.solvers), "There is no such solver", f"{where}.selected")
-    for name, value in scene.view.held.items():
+    for name, value in scene.view.slice_at.items():
         levels = data.table[name].levels if name in data.table.names else None
         require(levels is None or value in range(len(levels)), "Expected a position in `levels`", f"{where}.view.held")
     edges = scene.look.frame

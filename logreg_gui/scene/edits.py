@@ -11,13 +11,13 @@ from msgspec.structs import replace
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Rows, Table, Values, folded
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_SOLVERS, InputError
-from logreg_gui.scene.scene import Runner, Scene, Start, changed
+from logreg_gui.scene.scene import Scene, SolverSpec, Start, changed
 
 
-def held_values(scene: Scene) -> dict[str, float]:
+def slice_values(scene: Scene) -> dict[str, float]:
     """Return the value of each input that is not plotted."""
     values = _typical_values(scene.data.unedited, scene.data.inputs, scene.axes)
-    return values | {name: value for name, value in scene.view.held.items() if name in values}
+    return values | {name: value for name, value in scene.view.slice_at.items() if name in values}
 
 
 @lru_cache(1)
@@ -40,7 +40,7 @@ def add_points(scene: Scene, x: Values, y: Values, label: int) -> Scene:
     if len(table) + len(x) > MAX_ROWS:
         raise InputError(f"The limit is {MAX_ROWS:,} rows.")
     given: Mapping[str, Values | float] = {
-        **held_values(scene),
+        **slice_values(scene),
         **dict(zip(scene.axes, (x, y))),
         scene.data.target: label,
     }
@@ -125,8 +125,8 @@ def remove_class(scene: Scene, label: int) -> Scene:
 def add_solver(scene: Scene) -> Scene:
     if len(scene.solvers) >= MAX_SOLVERS:
         raise InputError(f"The limit is {MAX_SOLVERS} solvers in one race.")
-    name = next(other for other in SOLVERS if all(runner.name != other for runner in scene.solvers))
-    return replace(scene, solvers=(*scene.solvers, Runner(name)), selected=len(scene.solvers))
+    name = next(other for other in SOLVERS if all(choice.name != other for choice in scene.solvers))
+    return replace(scene, solvers=(*scene.solvers, SolverSpec(name)), selected=len(scene.solvers))
 
 
 def remove_solver(scene: Scene, position: int) -> Scene:
@@ -134,8 +134,8 @@ def remove_solver(scene: Scene, position: int) -> Scene:
     return replace(scene, solvers=solvers, selected=min(scene.selected - (scene.selected > position), len(solvers) - 1))
 
 
-def start_at(scene: Scene, weights: Values, held: bool = False) -> Scene:
-    return replace(scene, start=Start("custom", tuple(np.clip(np.nan_to_num(weights), -1e50, 1e50).tolist()), held))
+def start_at(scene: Scene, weights: Values, by_hand: bool = False) -> Scene:
+    return replace(scene, start=Start("custom", tuple(np.clip(np.nan_to_num(weights), -1e50, 1e50).tolist()), by_hand))
 
 
 def meaning(scene: Scene) -> tuple[object, ...]:

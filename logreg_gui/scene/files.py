@@ -13,8 +13,8 @@ import numpy as np
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.data.table import Column, Table
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide

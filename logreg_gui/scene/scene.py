@@ -5,7 +5,7 @@ The annotations are also the rules for a scene file, so a bad field is refused b
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
 from logreg_gui.data.guessing import guess_positive
@@ -60,7 +60,7 @@ class Data(Part, frozen=True):
         return self.table[self.target].levels or ()
 
 
-class Model(Part, frozen=True):
+class ModelSpec(Part, frozen=True):
     features: str = "linear"
     settings: dict[str, Value] = {}  # of the feature maps
     standardize: bool = True
@@ -90,7 +90,7 @@ class Model(Part, frozen=True):
         return {"l1": 1.0, "elasticnet": self.l1_ratio}.get(self.penalty, 0.0)
 
 
-class Runner(Part, frozen=True):
+class SolverSpec(Part, frozen=True):
     """One entry in the race. A limit or tolerance of None is the solver's own."""
 
     name: str = "newton"
@@ -103,12 +103,12 @@ class Runner(Part, frozen=True):
 class Start(Part, frozen=True):
     kind: Literal["zero", "random", "custom"] = "zero"
     weights: tuple[Number, ...] = ()
-    held: bool = False  # the user is fitting by hand, and the solvers wait
+    by_hand: bool = field(default=False, name="held")  # the user is fitting by hand, and the solvers wait
 
 
 class View(Part, frozen=True):
     axes: tuple[str, ...] = ()  # the plotted inputs; by default the first two
-    held: dict[str, Number] = {}  # the other inputs' values; by default their means
+    slice_at: dict[str, Number] = field(default={}, name="held")  # the other inputs' values; by default their means
     threshold: Annotated[float, Meta(ge=0.001, le=0.999)] = 0.5
     scale: Literal["probability", "predictor"] = "probability"
     slope: bool = False  # one input: also plot the curve's slope
@@ -144,8 +144,8 @@ class Look(Part, frozen=True):
 
 class Scene(Part, frozen=True):
     data: Data
-    model: Model = Model()
-    solvers: Annotated[tuple[Runner, ...], Meta(min_length=1, max_length=MAX_SOLVERS)] = (Runner(),)
+    model: ModelSpec = ModelSpec()
+    solvers: Annotated[tuple[SolverSpec, ...], Meta(min_length=1, max_length=MAX_SOLVERS)] = (SolverSpec(),)
     selected: Count = 0
     start: Start = Start()
     seed: Count = 0
@@ -170,7 +170,7 @@ class Scene(Part, frozen=True):
         return self.model.positive_among(self.active_classes)
 
     @property
-    def runner(self) -> Runner:
+    def solver(self) -> SolverSpec:
         return self.solvers[self.selected]
 
 

@@ -13,19 +13,19 @@ from logreg_gui.data.presets import PRESETS
 from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_CLASSES, InputError
-from logreg_gui.scene.scene import Data, Look, Model, Runner, Sample, Scene, Start, View, changed, drawable
+from logreg_gui.scene.scene import Data, Look, ModelSpec, Sample, Scene, SolverSpec, Start, View, changed, drawable
 
 CANVAS = Frame(-4, 4, -4, 4)
 
 
 def opening_scene() -> Scene:
-    solvers = (Runner("newton"), Runner("gd", {"stepping": "safe"}))
+    solvers = (SolverSpec("newton"), SolverSpec("gd", {"stepping": "safe"}))
     return framed(Scene(_sample_data(Sample(), 0), solvers=solvers))
 
 
 def race_scene() -> Scene:
-    solvers = (Runner("newton"), Runner("gd", {"stepping": "safe"}, max_iter=60), Runner("bfgs"))
-    return framed(Scene(_sample_data(Sample("moons", 160, 0.27), 0), Model("poly", strength=0.3), solvers))
+    solvers = (SolverSpec("newton"), SolverSpec("gd", {"stepping": "safe"}, max_iter=60), SolverSpec("bfgs"))
+    return framed(Scene(_sample_data(Sample("moons", 160, 0.27), 0), ModelSpec("poly", strength=0.3), solvers))
 
 
 def _sample_data(sample: Sample, seed: int) -> Data:
@@ -36,7 +36,7 @@ def _sample_data(sample: Sample, seed: int) -> Data:
 def with_data(scene: Scene, data: Data) -> Scene:
     """Change the data, and forget what referred to the old."""
     model = replace(scene.model, positive=None, pivot=None)
-    view = replace(scene.view, axes=(), held={}, plane=None, threshold=0.5)
+    view = replace(scene.view, axes=(), slice_at={}, plane=None, threshold=0.5)
     look = replace(scene.look, surface_frame=None)
     return framed(replace(scene, data=data, model=model, start=Start(), view=view, look=look))
 
@@ -110,7 +110,9 @@ def table_data(table: Table, title: str, target: str | None = None, inputs: Sequ
 
 def with_table(scene: Scene, data: Data) -> Scene:
     """A loaded table starts unpenalised and linear, so that its numbers match R's."""
-    return with_data(replace(scene, model=Model(penalty="none", multiclass="pivot"), view=View(), look=Look()), data)
+    return with_data(
+        replace(scene, model=ModelSpec(penalty="none", multiclass="pivot"), view=View(), look=Look()), data
+    )
 
 
 def with_preset(scene: Scene, name: str) -> Scene:

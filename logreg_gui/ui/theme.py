@@ -15,7 +15,7 @@ CLASS_SHAPES = ("o", "t1", "s", "d", "t", "p", "+", "star", "h", "t2")  # names 
 _DEEP = ("#0072b2", "#d55e00", "#009e73", "#b85a94", "#b8960c", "#3fa7dc", "#6f4aa8", "#8c564b", "#59616b", "#7a9a01")
 _BRIGHT = ("#56b4e9", "#ff9440", "#2fd0a0", "#e890c4", "#f0e442", "#9fdcff", "#b395f0", "#c99a8a", "#b4bcc8", "#b3d33a")
 _DARK = ("#004c99", "#b33c00", "#006b4a", "#99306f", "#7d6500", "#0a7fb5", "#4b2590", "#5e3228", "#30353b", "#4f6600")
-_RUNNERS = ("#1b2430", "#b5449b", "#5448c8", "#a87900", "#c2334d", "#6b7686", "#00946b", "#2b9fd8", "#7a4a21")
+_SOLVER_COLOURS = ("#1b2430", "#b5449b", "#5448c8", "#a87900", "#c2334d", "#6b7686", "#00946b", "#2b9fd8", "#7a4a21")
 ASSETS = str(files("logreg_gui_assets")).replace("\\", "/")
 
 
@@ -36,7 +36,7 @@ class Theme:
     tint: float = 0.40  # how strongly a class colours its region
     classes: tuple[str, ...] = _DEEP
     regions: tuple[str, ...] = ("#2882cc", "#f08a10", *classes[2:])
-    runners: tuple[str, ...] = _RUNNERS  # a colour for each solver, in the order of their table
+    solver_colours: tuple[str, ...] = _SOLVER_COLOURS  # a colour for each solver, in the order of their table
     race: tuple[str, ...] = ()  # the solvers on show
     rival: str = "#6f3fb5"
     second_rival: str = "#00796b"
@@ -46,9 +46,9 @@ class Theme:
     @cached_property
     def solvers(self) -> tuple[str, ...]:
         """The colours of the race. A solver keeps its own, and a second run of it borrows one that is free."""
-        own = dict(zip(SOLVERS, cycle(self.runners)))
+        own = dict(zip(SOLVERS, cycle(self.solver_colours)))
         wanted = [own[name] for name in self.race]
-        spare = (colour for colour in self.runners if colour not in wanted)
+        spare = (colour for colour in self.solver_colours if colour not in wanted)
         return tuple(next(spare) if colour in wanted[:k] else colour for k, colour in enumerate(wanted))
 
     def enlarged(self, scale: float) -> "Theme":
@@ -118,7 +118,9 @@ class Theme:
         #time {{ min-width: {px(176)}px; max-width: {px(176)}px; }}
         #primary {{ min-width: {px(58)}px; }}
         #swatch {{ padding: 1px 0; }}
-        #tab {{ padding: {px(4)}px {px(2)}px; }}
+        QTabBar::tab {{ padding: {px(5)}px {px(7)}px; border: 1px solid transparent; border-radius: 6px; }}
+        QTabBar::tab:hover {{ background: {self.faint}; }}
+        QTabBar::tab:selected {{ background: {self.chosen}; }}
         #number:hover, #plain:hover {{ border-color: {self.border}; }}
         #plain[selected="true"] {{ background: {self.chosen}; }}
         QCheckBox::indicator, QListWidget::indicator {{ width: {px(13)}px; height: {px(13)}px; border-radius: 4px;
@@ -157,7 +159,17 @@ THEMES = {
         tint=0.33,
         classes=_BRIGHT,
         regions=("#2f8fe0", "#f07f20", *_BRIGHT[2:]),
-        runners=("#f4f6fa", "#f285d8", "#a59cff", "#f0c040", "#ff7a8a", "#a9b4c2", "#3ddba8", "#6fcfff", "#d9a273"),
+        solver_colours=(
+            "#f4f6fa",
+            "#f285d8",
+            "#a59cff",
+            "#f0c040",
+            "#ff7a8a",
+            "#a9b4c2",
+            "#3ddba8",
+            "#6fcfff",
+            "#d9a273",
+        ),
         rival="#c9a8ff",
         second_rival="#5fe0cf",
     ),
@@ -167,7 +179,17 @@ THEMES = {
         ridge="#8096b8",
         tint=0.55,
         classes=_DARK,
-        runners=("#000000", "#a3127f", "#3527b5", "#855f00", "#b0102e", "#505862", "#007552", "#0078b5", "#5e3410"),
+        solver_colours=(
+            "#000000",
+            "#a3127f",
+            "#3527b5",
+            "#855f00",
+            "#b0102e",
+            "#505862",
+            "#007552",
+            "#0078b5",
+            "#5e3410",
+        ),
         weight=1.4,
     ),
 }

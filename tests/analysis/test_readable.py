@@ -7,16 +7,17 @@ from scipy.special import expit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+from logreg_gui.analysis.derived import BEST_WEIGHTS, QUALITY
 from logreg_gui.analysis.quality import assess
 from logreg_gui.engine.names import distinct
 from logreg_gui.engine.scores import calibration
 from logreg_gui.export import report, tables
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures import charts
 from logreg_gui.ui.plotting.ticks import log_axis
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import THEMES
 from tests.analysis.tables import from_columns
-from tests.scenes import analysed, from_arrays, having, solved
+from tests.scenes import analysed, from_arrays, having, inferred, solved
 
 close = np.testing.assert_allclose
 RANDOM = np.random.default_rng(8)
@@ -26,7 +27,7 @@ Y = RANDOM.random(200) < expit(X)
 
 def drawn(picture, scene, tab):
     results = analysed(having(scene, look__tab=tab, look__panels=("tabs",)))
-    return picture(Moment(results.scene, results, THEMES["light"], None), 600, 300), results
+    return picture(ViewState(results.scene, results, THEMES["light"], None), 600, 300), results
 
 
 @pytest.mark.parametrize("scale", [3e-7, 3.0, 3e3, 3e6, 3e9, 3e20])
@@ -34,7 +35,10 @@ def test_printed_odds_ratios_give_back_the_estimate_and_its_interval(scale):
     theirs = sm.Logit(Y, sm.add_constant(X)).fit(disp=False)
     expected = np.array([theirs.params[1], *theirs.conf_int()[1]]) / scale
     results = solved(from_arrays(X * scale, Y))
-    for heading, _, row in report.coefficient_rows(results.inferred()), next(tables.coefficients(results)):
+    for heading, _, row in (
+        report.coefficient_rows(inferred(results)),
+        next(tables.coefficients(analysed(having(results.scene, look__tab="coefficients", look__panels=("tabs",))))),
+    ):
         cells = dict(zip(heading, row))
         ratios = [float(cells[name]) for name in ("odds ratio", "2.5%", "97.5%")]
         close(np.log(ratios) / float(cells.get("per", 1)), expected, rtol=0.006)
@@ -42,7 +46,7 @@ def test_printed_odds_ratios_give_back_the_estimate_and_its_interval(scale):
 
 def test_the_sentence_spells_a_small_difference_between_levels():
     town = np.repeat(["a", "b"], [2000, 2001])
-    table = solved(from_columns({"town": town}, np.r_[np.arange(2000) < 1000, np.arange(2001) < 1001])).inferred()
+    table = inferred(solved(from_columns({"town": town}, np.r_[np.arange(2000) < 1000, np.arange(2001) < 1001])))
     assert report.odds_sentence(table, "y").endswith("by 1.001.")
 
 
@@ -67,8 +71,8 @@ def test_rows_with_one_predictor_are_one_segment_of_the_roc_curve(offset, standa
     y = RANDOM.random(200) < expit((a + b - 3) / 2)
     a, b, y = np.r_[a, b], np.r_[b, a], np.r_[y, y]  # by symmetry the weights are equal, and a + b ranks the rows
     results = solved(from_arrays(np.c_[a, b] + offset, y, model__standardize=standardize))
-    weights = np.array([-offset * 0.6, 0.3, 0.3]) if offset else results.best_weights
-    false_rate, true_rate, area = assess(results.fit, weights, results.scene.view, None, None).roc
+    weights = np.array([-offset * 0.6, 0.3, 0.3]) if offset else results[BEST_WEIGHTS]
+    false_rate, true_rate, area = assess(results.model, weights, results.scene.view.threshold, None, None).roc
     close([false_rate, true_rate], metrics.roc_curve(y, a + b, drop_intermediate=False)[:2])
     assert area == pytest.approx(metrics.roc_auc_score(y, a + b))
 
@@ -76,14 +80,14 @@ def test_rows_with_one_predictor_are_one_segment_of_the_roc_curve(offset, standa
 def test_a_model_that_knows_nothing_has_the_diagonal():
     x = np.repeat([0.1, 0.7, 1.3, 2.9], 3)
     _, results = drawn(charts.roc_picture, from_arrays(x, np.resize([0, 0, 1], 12)), "quality")
-    close(results.quality.roc[:2], [[0, 1], [0, 1]])
+    close(results[QUALITY].roc[:2], [[0, 1], [0, 1]])
 
 
 def test_thinning_the_roc_curve_keeps_both_ends_of_a_large_tie():
     random = np.random.default_rng(3)
     x = np.r_[random.normal(size=20_000), np.zeros(5_000)]
     y = random.random(len(x)) < expit(x)
-    false_rate, true_rate, _ = drawn(charts.roc_picture, from_arrays(x, y), "quality")[1].quality.roc
+    false_rate, true_rate, _ = drawn(charts.roc_picture, from_arrays(x, y), "quality")[1][QUALITY].roc
     assert len(false_rate) <= 2000
     for called in x > 0, x >= 0:
         assert np.hypot(false_rate - called[~y].mean(), true_rate - called[y].mean()).min() < 1e-12
@@ -95,7 +99,7 @@ def test_calibration_spreads_rare_events_over_the_plot(intercept):
     x = random.normal(size=5000)
     y = random.random(5000) < expit(intercept + x / 2)
     picture, results = drawn(charts.calibration_picture, from_arrays(x, y), "quality")
-    predicted, observed, counts = results.quality.calibration
+    predicted, observed, counts = results[QUALITY].calibration
     theirs = sm.Logit(y, sm.add_constant(x)).fit(disp=False).predict()
     close([observed, predicted], calibration_curve(y, theirs, n_bins=10, strategy="quantile"), atol=1e-9)
     assert counts.tolist() == [500] * 10
@@ -115,10 +119,10 @@ def test_a_column_named_like_a_term_is_marked():
         columns | {"a": RANDOM.choice(["a", "b"], 200)}, Y, model__features="poly", model__penalty="l2"
     )
     results = solved(scene)
-    names = results.fit.weight_names
+    names = results.model.weight_names
     assert names[:5] == ["intercept", "intercept (column)", "x", "x² (column)", "a=b (column)"]
     assert {"x²", "a=b"} < set(names) and len(set(names)) == len(names)
-    assert list(report.summary(results, results.inferred(), [])["coefficients"]["1"]) == names
+    assert list(report.summary(results, inferred(results), [])["coefficients"]["1"]) == names
     heading = next(tables.iterates(results))[0]
     assert len(set(heading)) == len(heading)
 

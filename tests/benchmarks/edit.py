@@ -41,7 +41,7 @@ def run():
         peer, move, ours, theirs = Peer(degree), screen.grab_point(), [], []
         for _ in range(21):
             spin(0.03)
-            ours.append(screen.until_painted(move, lambda moment: is_current(moment) and moment.results.run.ending))
+            ours.append(screen.until_painted(move, lambda state: is_current(state) and state.results.run.ending))
             screen.user.settle()
             results = screen.user.results
             theirs.append(timed(lambda peer=peer, results=results: peer.redraw(*arrays(results))))

@@ -4,7 +4,7 @@ from itertools import count
 
 from PySide6.QtCore import QPoint
 
-from logreg_gui.scene.scene import Runner
+from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene, race_scene
 from tests.benchmarks.measure import fresh_seed, row
 from tests.benchmarks.screen import Screen, circling, is_current
@@ -47,7 +47,7 @@ def run():
     screen = Screen()
     for size in 200, 100_000:
         for action in playback, scrubbing, panning:
-            endless = Runner("sgd", {"stepping": "fixed", "step": 0.1}, max_iter=100_000)
+            endless = SolverSpec("sgd", {"stepping": "fixed", "step": 0.1}, max_iter=100_000)
             scene = sample("moons", size, model__features="poly", solvers=(endless,), seed=fresh_seed())
             screen.until_painted(
                 lambda scene=scene: screen.session.load("", scene), lambda m: is_current(m) and m.results.whole

@@ -9,7 +9,7 @@ import numpy as np
 
 from logreg_gui.data.reading import read_table
 from logreg_gui.scene import edits, sources
-from logreg_gui.scene.scene import Runner
+from logreg_gui.scene.scene import SolverSpec
 from tests.benchmarks.measure import row
 from tests.benchmarks.screen import Screen
 from tests.scenes import having
@@ -50,7 +50,7 @@ def run():
         writer.start()
         writer.join()
         data = sources.table_data(read_table(path), "large")
-    screen.user.load(having(sources.with_table(screen.user.scene, data), solvers=(Runner(),)))
-    allowed = 300 + 3 * screen.user.results.fit.problem.design.nbytes / 1e6
+    screen.user.load(having(sources.with_table(screen.user.scene, data), solvers=(SolverSpec(),)))
+    allowed = 300 + 3 * screen.user.results.model.problem.design.nbytes / 1e6
     yield row("memory: 1,000,000 rows × 10 inputs (MB)", megabytes(), allowed, "300 MB + 3 feature matrices", 1)
     yield row("memory: the same, at its peak (MB)", megabytes("VmHWM"), allowed, "300 MB + 3 feature matrices", None)

@@ -7,7 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
 from PySide6.QtTest import QTest
 
-from logreg_gui.ui.launch import application
+from logreg_gui.ui.window.launch import application
 from tests.user import LEFT, User
 
 
@@ -17,30 +17,30 @@ class Screen(QObject):
         self.app = application()
         self.user = User(size=(1600, 900))
         self.window, self.session = self.user.window, self.user.session
-        self.paints, self._moment, self._wanted, self._loop = [], None, None, QEventLoop()
+        self.paints, self._state, self._wanted, self._loop = [], None, None, QEventLoop()
         self._fit = None
-        self.session.frame.connect(self._framed)
+        self.session.redrawn.connect(self._framed)
         self.window.installEventFilter(self)
         gc.freeze()
 
-    def _framed(self, moment):
-        self._moment = moment
+    def _framed(self, state):
+        self._state = state
 
     def eventFilter(self, window, event):
         if event.type() != QEvent.Type.UpdateRequest:
             return False
         window.event(event)
-        moment, self._moment = self._moment, None
-        if moment:
-            fit = moment.results and moment.results.fit
+        state, self._state = self._state, None
+        if state:
+            fit = state.results and state.results.model
             self.paints.append((perf_counter(), fit is not self._fit))
             self._fit = fit
-            if self._wanted and self._wanted(moment):
+            if self._wanted and self._wanted(state):
                 self._wanted = None
                 self._loop.quit()
         return True
 
-    def until_painted(self, act, wanted=lambda moment: True):
+    def until_painted(self, act, wanted=lambda state: True):
         """Return the milliseconds from the act until a moment that is wanted has been painted."""
         timeout = QTimer(singleShot=True)
         timeout.timeout.connect(self._loop.quit)
@@ -67,7 +67,7 @@ class Screen(QObject):
     def grab_point(self):
         """Press on a point near the middle, and return the function that moves it a little further each time."""
         user, viewport = self.user, self.user.map.viewport()
-        self.session.hold(tool="point")
+        self.session.interact(tool="point")
         middle = np.median(user.points, axis=0)
         start, count = user.pixel(user.points[np.abs(user.points - middle).sum(axis=1).argmin()]), iter(range(1, 10**9))
         self.press(viewport, start)
@@ -91,5 +91,5 @@ def circling(step):
     return QPoint(round(60 * np.cos(step / 8)), round(60 * np.sin(step / 8)))
 
 
-def is_current(moment):
-    return moment.results is not None and moment.results.scene.data is moment.scene.data and bool(moment.results.runs)
+def is_current(state):
+    return state.results is not None and state.results.scene.data is state.scene.data and bool(state.results.runs)

@@ -15,7 +15,7 @@ from logreg_gui.cli import main, system
 def watch(with_display, check=system.require_qt):
     check(with_display)
     from PySide6.QtCore import QEvent
-    from logreg_gui.ui.window import Window
+    from logreg_gui.ui.window.main_window import Window
 
     def event(self, event, handle=Window.event):
         handled = handle(self, event)

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.engine.surface import LOWEST_CONTOUR, likelihood_surface, penalty_surface
 from logreg_gui.scene.sources import resampled
 from tests.benchmarks.measure import fresh_seed, in_turn, row
@@ -11,7 +12,11 @@ from tests.scenes import analysed, sample
 def compare(size):
     scene = sample("moons", size, model__features="poly")
     results = analysed(resampled(scene, scene.data.sample, fresh_seed()))
-    problem, plane, frame = results.fit.problem, results.landscape.terrain.plane, results.landscape.terrain.frame
+    problem, plane, frame = (
+        results.model.problem,
+        results[LOSS_SURFACE].heights.plane,
+        results[LOSS_SURFACE].heights.frame,
+    )
     found = {}
 
     def ours():
@@ -26,7 +31,7 @@ def compare(size):
 
     times = in_turn(ours, plain, repeats=9 if size < 10_000 else 1)
     error, gap = np.abs(found["ours"] - found["plain"]), found["plain"] - found["plain"].min()
-    lowest = LOWEST_CONTOUR * results.landscape.terrain.relief
+    lowest = LOWEST_CONTOUR * results[LOSS_SURFACE].heights.relief
     assert error.max() < 1e-3 * gap.max() and error[gap < 2 * lowest].max() < 0.05 * lowest
     return row(f"surface: {size:,} points (ms)", *times, "the plain float64 grid", 50)
 

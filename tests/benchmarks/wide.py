@@ -9,11 +9,12 @@ from statistics import median
 
 import numpy as np
 
+from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.scene import edits, files, recovery
 from logreg_gui.scene.document import Document
-from logreg_gui.scene.scene import Runner
-from logreg_gui.ui.course import shipped_lessons
+from logreg_gui.scene.scene import SolverSpec
+from logreg_gui.ui.teaching.player import shipped_lessons
 from tests.benchmarks.load import write_csv
 from tests.benchmarks.measure import fresh_seed, row, timed
 from tests.benchmarks.screen import Screen, is_current
@@ -21,8 +22,8 @@ from tests.scenes import having, sample
 from tests.user import spin
 
 SETTINGS = {
-    **{solver.label: {"solvers": (Runner(name),)} for name, solver in SOLVERS.items()},
-    "six solvers": {"solvers": tuple(map(Runner, list(SOLVERS)[:6]))},
+    **{solver.label: {"solvers": (SolverSpec(name),)} for name, solver in SOLVERS.items()},
+    "six solvers": {"solvers": tuple(map(SolverSpec, list(SOLVERS)[:6]))},
     "degree 10": {"model__settings": {"degree": 10}},
     "degree 10, no penalty": {"model__settings": {"degree": 10}, "model__penalty": "none"},
     "degree 10, L1": {"model__settings": {"degree": 10}, "model__penalty": "l1"},
@@ -32,7 +33,7 @@ SETTINGS = {
     "Fourier, 500 waves": {"model__features": "fourier", "model__settings": {"waves": 500}},
     "probit": {"model__link": "probit"},
     "cloglog": {"model__link": "cloglog"},
-    "this step": {"look__tab": "step", "solvers": (Runner("bfgs"),)},
+    "this step": {"look__tab": "step", "solvers": (SolverSpec("bfgs"),)},
     "3-D": {"view__model_3d": True, "view__surface_3d": True},
     "Laplace": {"view__bayes": "montecarlo"},
     "rivals": {"view__svm": True, "view__naive_bayes": "separate", "look__tab": "quality"},
@@ -59,8 +60,8 @@ def scenes(size):
     yield "10 classes, RBF", having(with_classes(base, 10), model__features="rbf")
 
 
-def surface_follows(moment):
-    return is_current(moment) and "landscape" not in moment.results.behind
+def surface_follows(state):
+    return is_current(state) and state.results.is_fresh(LOSS_SURFACE)
 
 
 def window(screen, folder):
@@ -99,7 +100,7 @@ def window(screen, folder):
             )
     tour, lags = files.load(shipped_lessons()[0]), []
     for index in range(len(tour.slides)):
-        lags.append(screen.until_painted(partial(screen.window.course.begin, Document.new(tour), index), is_current))
+        lags.append(screen.until_painted(partial(screen.window.player.begin, Document.new(tour), index), is_current))
         spin(0.1)
     yield row("wide: changing slides (ms)", median(lags), 100, "100 ms", None)
 

@@ -16,7 +16,7 @@ from logreg_gui.cli import main, system
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.export import PLOTS
 from logreg_gui.limits import InputError
-from logreg_gui.scene import files
+from logreg_gui.scene import files, recovery
 from tests.export.test_exports import NAMES, awkward_scene
 from tests.scenes import DATA, having
 
@@ -146,14 +146,13 @@ def test_the_installed_program_under_xvfb_takes_a_click_and_keeps_it(tmp_path):
             [window] = xdotool("search", "--sync", "--onlyvisible", "--name", "Two blobs")
             xdotool("mousemove", "--window", window, "420", "150", "click", "1")
             deadline = time.monotonic() + 30
-            while not (saved := list(tmp_path.glob("**/autosave/*/scene"))):
+            while not (saved := list(tmp_path.glob("**/recover/*.json"))):
                 assert time.monotonic() < deadline
                 time.sleep(0.05)
             xdotool("windowfocus", "--sync", window, "key", "ctrl+q")
             assert app.wait(30) == 0
         finally:
             app.kill()
-    from logreg_gui.scene.snapshots import Snapshot
-
-    assert len(Snapshot(saved[0]).read().data.table) == 41
+    [entry] = recovery.entries(saved[0].parent)
+    assert len(entry.read().content.data.table) == 41
     assert not list(tmp_path.glob("**/errors.log"))

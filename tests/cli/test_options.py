@@ -25,7 +25,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(commands, "require_qt", lambda with_display: None)
     launch = SimpleNamespace(open_window=lambda *given: run.opened.extend(given))
-    monkeypatch.setitem(sys.modules, "logreg_gui.ui.launch", launch)
+    monkeypatch.setitem(sys.modules, "logreg_gui.ui.window.launch", launch)
     return run
 
 

@@ -19,7 +19,7 @@ MODELS = {
 @pytest.mark.parametrize("model", MODELS)
 def test_derivatives_match_finite_differences(model):
     name, changes = MODELS[model]
-    problem = solved(sample(name, **changes)).fit.problem
+    problem = solved(sample(name, **changes)).model.problem
     w, h = np.random.default_rng(0).normal(0, 0.6, problem.size), 1e-5
     point = problem.at(w, hessian=True)
     pairs = [(problem.at(w + h * e), problem.at(w - h * e)) for e in np.eye(problem.size)]
@@ -40,7 +40,7 @@ def test_links_are_exact_in_the_tails(name, law):
 
 
 def test_blocks_of_rows_add_up_to_the_whole():
-    problem = solved(sample("imbalanced", 50_000, model__balanced=True)).fit.problem
+    problem = solved(sample("imbalanced", 50_000, model__balanced=True)).model.problem
     w = np.array([0.3, -1.0, 2.0])
     assert len(problem.blocks) > 1
     expected = problem.row_weights @ np.logaddexp(0, -problem.targets[0] * (w @ problem.design))

@@ -6,13 +6,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linprog
 
+from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.analysis.verdict import verdict
 from logreg_gui.engine.driver import Outcome
 from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.scene.scene import PENALTIES, Runner
-from tests.scenes import analysed, from_arrays, preset, solved
+from logreg_gui.scene.scene import PENALTIES, SolverSpec
+from tests.scenes import analysed, from_arrays, inferred, preset, solved
 
 seeds, penalties = st.integers(0, 10**6), st.sampled_from(list(PENALTIES))
 
@@ -26,7 +27,7 @@ def noisy(seed):
 def coefficients(x, y, **changes):
     results = solved(from_arrays(x, y, **changes))
     assert results.outcome(results.run) is Outcome.CONVERGED
-    return results.fit.coefficients(results.run.weights[-1])[0]
+    return results.model.coefficients(results.run.weights[-1])[0]
 
 
 @given(seeds, penalties)
@@ -92,25 +93,25 @@ def test_awkward_points_end_in_a_named_outcome(
     model = {"penalty": penalty, "features": features, "link": link, "standardize": standardize, "intercept": intercept}
     changes = {f"model__{name}": value for name, value in model.items()}
     x, y = AWKWARD[kind](noisy(rows)[0][:rows]), np.arange(rows) % (2 + many)
-    results = analysed(from_arrays(x, y, solvers=(Runner(solver, max_iter=25),), **changes))
+    results = analysed(from_arrays(x, y, solvers=(SolverSpec(solver, max_iter=25),), **changes))
     if results.trouble:
         assert "Standardize" in str(results.trouble)
         return
     assert results.outcome(results.run) in Outcome
     assert "nan" not in verdict(results).text
-    landscape = results.landscape
-    for drawn in results.run.weights, results.run.objective, landscape.terrain.shade, landscape.trails[0].places:
+    surface = results.get(LOSS_SURFACE)
+    for drawn in results.run.weights, results.run.objective, surface.heights.shade, surface.paths[0].places:
         assert np.isfinite(drawn).all()
 
 
 @pytest.mark.parametrize("code", [1e6, 999_999_999, 1e11])
 def test_one_huge_value_on_its_own_side_changes_neither_estimates_nor_errors(code):
     x, y = noisy(1)
-    clean = solved(from_arrays(x, y)).inferred()
+    clean = inferred(solved(from_arrays(x, y)))
     results = solved(from_arrays(np.vstack([x, [code, 0]]), np.append(y, True)))
     assert results.outcome(results.run) is Outcome.CONVERGED
-    np.testing.assert_allclose(results.inferred().estimates, clean.estimates, atol=1e-4)
-    np.testing.assert_allclose(results.inferred().errors, clean.errors, rtol=1e-3)
+    np.testing.assert_allclose(inferred(results).estimates, clean.estimates, atol=1e-4)
+    np.testing.assert_allclose(inferred(results).errors, clean.errors, rtol=1e-3)
 
 
 @pytest.mark.parametrize(("degree", "strength"), [(8, 1e-3), (10, 1.0)])
@@ -124,6 +125,6 @@ def test_an_optimum_that_rounding_hides_is_not_claimed(degree, strength):
     }
     results = solved(preset("cancer", **{f"model__{name}": value for name, value in model.items()}))
     if results.outcome(results.run) is Outcome.CONVERGED:
-        assert results.run.objective.min() == pytest.approx(results.fit.problem.at(results.optimum.weights).objective)
+        assert results.run.objective.min() == pytest.approx(results.model.problem.at(results.optimum.weights).objective)
     else:
         assert verdict(results).remedy.label == "Standardize"

@@ -59,7 +59,7 @@ def small_problem(features, penalty):
     places = np.repeat(list(product([-1, 0, 1], repeat=2)), 7, axis=0)
     labels = (np.arange(7) < np.array([1, 2, 4, 2, 6, 5, 3, 5, 6])[:, None]).ravel()
     changes = {"model__features": features, "model__penalty": penalty, "model__settings": {"degree": 2, "waves": 4}}
-    problem = solved(from_arrays(places, labels, **changes)).fit.problem
+    problem = solved(from_arrays(places, labels, **changes)).model.problem
     return problem, independent_minimum(problem)
 
 
@@ -76,7 +76,7 @@ def test_every_solver_finds_the_optimum_of_every_model(solver, penalty, features
 def standard_problem(data, penalty):
     scene = sample() if data == "blobs" else sample("moons", 160, 0.27, model__features="poly")
     results = solved(scene)
-    problem = results.fit.penalised(float(penalty != "none"), {"l1": 1, "elasticnet": 0.5}.get(penalty, 0)).problem
+    problem = results.model.penalised(float(penalty != "none"), {"l1": 1, "elasticnet": 0.5}.get(penalty, 0)).problem
     return problem, find_optimum(problem)
 
 
@@ -105,14 +105,14 @@ def test_every_choice_of_a_setting_descends(solver, settings, penalty):
 @pytest.mark.parametrize("multiclass", ["softmax", "pivot", "ovr"])
 def test_every_solver_fits_many_classes(solver, multiclass):
     results = solved(sample("three-blobs", 60, model__multiclass=multiclass, model__penalty="elasticnet"))
-    final = run(results.fit.problem, solver, max_iter=1_500).objective[-1]
+    final = run(results.model.problem, solver, max_iter=1_500).objective[-1]
     assert final == pytest.approx(results.optimum.objective, rel=1e-3 if SOLVERS[solver].seeded else 1e-6)
 
 
 @pytest.mark.parametrize("solver", SOLVERS)
 def test_l1_gives_exact_zeros(solver):
     results = solved(sample(model__penalty="l1", model__strength=6.0))
-    final = run(results.fit.problem, solver, start=np.ones(3), max_iter=1_000).weights[-1]
+    final = run(results.model.problem, solver, start=np.ones(3), max_iter=1_000).weights[-1]
     assert final[1] > 0.1
     assert final[2] == 0
 

@@ -3,8 +3,9 @@ import csv
 import numpy as np
 import pytest
 
+from logreg_gui.analysis.results import Request, fitted
 from logreg_gui.data.reading import read_table, read_text
-from logreg_gui.export.tables import write_table
+from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.scene import edits, sources
 from tests.scenes import preset, sample, solved
 
@@ -41,7 +42,8 @@ def test_exported_points_load_again_unchanged(scene, tmp_path):
 
 @pytest.mark.parametrize("name", ["points", "coefficients", "iterates"])
 def test_no_cell_is_a_formula_and_edits_are_declared(name, tmp_path):
-    write_table(tmp_path / "t.csv", solved(edits.add_points(awkward_scene(), np.zeros(1), np.zeros(1), 0)), name)
+    scene = edits.add_points(awkward_scene(), np.zeros(1), np.zeros(1), 0)
+    write_table(tmp_path / "t.csv", fitted(Request(scene, NEEDS[name])), name)
     rows = rows_of(tmp_path / "t.csv")
     cells = [cell for row in rows for cell in row]
     assert "'=1+1" in cells

@@ -54,7 +54,7 @@ SCRIPTS |= {
 def run_script(results, path):
     """Return the script's weights, having checked that they, and its probabilities, are the app's fit."""
     script.write_script(path, results)
-    theirs, fit = runpy.run_path(str(path)), results.fit
+    theirs, fit = runpy.run_path(str(path)), results.model
     ours = fit.likelihood.probabilities(fit.problem.predictor(results.optimum.weights))
     shown = ours[fit.likelihood.outputs[0]] if fit.binary else ours.T
     np.testing.assert_allclose(theirs["probabilities"], shown, atol=1e-5)

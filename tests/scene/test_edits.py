@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from logreg_gui.analysis.derived import ACCURACY
 from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.scene import edits, history, sources
@@ -18,7 +19,7 @@ def test_a_larger_sample_keeps_the_smaller_ones_points(name):
 @pytest.mark.parametrize("name", PRESETS)
 def test_every_preset_fits_and_has_its_credit(name):
     results = solved(preset(name))
-    assert results.accuracy > 0.7
+    assert results.get(ACCURACY) > 0.7
     assert results.scene.data.credit
 
 

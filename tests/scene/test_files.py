@@ -13,7 +13,7 @@ from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import InputError
 from logreg_gui.scene import edits, files
-from logreg_gui.scene.scene import PENALTIES, Data, Runner, Scene
+from logreg_gui.scene.scene import PENALTIES, Data, Scene, SolverSpec
 from tests.scenes import analysed, having, sample, solved
 
 VERSION_1 = Path(__file__).parent.parent / "released" / "version-1.logreg"
@@ -45,7 +45,7 @@ def test_scenes_round_trip(tmp_path_factory, values, words, penalty, features, s
     )
     scene = Scene(
         Data(table, words[1], (words[0],), words[0], original=table),
-        solvers=(Runner(solver), Runner("gd", {"step": 0.1})),
+        solvers=(SolverSpec(solver), SolverSpec("gd", {"step": 0.1})),
     )
     scene = having(scene, model__penalty=penalty, model__features=features, model__strength=strength)
     path = tmp_path_factory.mktemp("scenes") / "scene.logreg"
@@ -58,7 +58,7 @@ def test_scenes_round_trip(tmp_path_factory, values, words, penalty, features, s
 
 def test_a_saved_scene_reproduces_its_run(tmp_path):
     scene = sample(
-        "moons", 300, model__features="rbf", model__holdout=0.2, seed=7, solvers=(Runner("sgd", max_iter=50),)
+        "moons", 300, model__features="rbf", model__holdout=0.2, seed=7, solvers=(SolverSpec("sgd", max_iter=50),)
     )
     scene = edits.add_points(scene, np.array([1 / 3]), np.array([0.1]), 0)
     files.save(tmp_path / "a.logreg", scene)
@@ -69,7 +69,7 @@ def test_a_version_1_file_opens_whole():
     """This file must never be regenerated."""
     scene = files.load(VERSION_1)
     assert (len(scene.data.table), len(scene.data.original), scene.data.classes) == (21, 20, ("0", "1"))
-    assert [runner.name for runner in scene.solvers] == ["newton", "gd"]
+    assert [choice.name for choice in scene.solvers] == ["newton", "gd"]
     assert (scene.model.penalty, scene.model.strength, scene.view.threshold, scene.look.tab) == (
         "l2",
         0.5,
@@ -176,6 +176,6 @@ def test_a_version_1_lesson_opens_whole():
     words = first.title, first.text, first.formula, first.question, first.answer, first.iteration
     assert (lesson.title, *words) == ("Week 3", "Moons", "Two arcs.", r"\sigma(z)", "Will a line do?", "No.", 2)
     assert first.scene.data.table["x₁"].values[-2:].tolist() == [0.5, -1.25]
-    assert (second.play, second.scene.model.link, second.scene.runner.settings["step"]) == (True, "cloglog", 0.5)
+    assert (second.play, second.scene.model.link, second.scene.solver.settings["step"]) == (True, "cloglog", 0.5)
     assert third.figure == "step-cost" and third.scene.data.table is first.scene.data.table
     assert all(analysed(slide.scene).runs for slide in lesson.slides)

@@ -10,15 +10,16 @@ from PySide6.QtCore import QBuffer, QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtSvg import QSvgGenerator
 
+from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene import edits, files, sources
 from logreg_gui.scene.checks import check_scene
 from logreg_gui.scene.lesson import Lesson, Slide
-from logreg_gui.ui.formula import typeset
 from logreg_gui.ui.plotting.marks import Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.theme import Theme
+from logreg_gui.ui.widgets.formula import typeset
 from tests.scenes import from_arrays, having, sample
 
 
@@ -35,7 +36,7 @@ def test_a_degenerate_frame_opens_fitted(user, tmp_path, edges):
     opened(user, tmp_path / "a.logreg", having(sample("moons"), look__frame=edges, look__surface_frame=edges))
     assert user.scene.data.sample.name == "moons"
     assert user.map.picture.frame.holds(*user.points.T).all()
-    assert user.surface.picture.frame.holds(*user.results.landscape.star)
+    assert user.surface.picture.frame.holds(*user.results[LOSS_SURFACE].star)
 
 
 def test_values_that_no_axis_can_tell_apart_are_in_view():

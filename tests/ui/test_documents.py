@@ -9,13 +9,13 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialogButtonBox, QLabel, QLineEdit, QSlider
 
-from logreg_gui.analysis import analyst
+from logreg_gui.analysis import solving
 from logreg_gui.data.reading import read_text
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import race_scene, table_data, with_table
-from logreg_gui.ui.dialogs import PredictDialog
 from logreg_gui.ui.documents import paths
-from logreg_gui.ui.importing import ImportDialog
+from logreg_gui.ui.documents.columns import ColumnsDialog
+from logreg_gui.ui.panels.predict import PredictDialog
 from tests.export.test_exports import awkward_scene
 from tests.scenes import DATA, having, preset, sample
 from tests.user import LEFT, wait_until
@@ -24,7 +24,7 @@ EMPTY = (-2.0, 2.4)
 
 
 def confirm(user):
-    dialog = user.window.findChild(ImportDialog)
+    dialog = user.window.findChild(ColumnsDialog)
     QTest.mouseClick(dialog.buttons.button(QDialogButtonBox.StandardButton.Ok), LEFT)
     user.settle()
 
@@ -36,7 +36,7 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     qapp.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300), *rest))
     qapp.sendEvent(user.window, QDropEvent(QPointF(500, 300), *rest))
     user.settle()
-    dialog = user.window.findChild(ImportDialog)
+    dialog = user.window.findChild(ColumnsDialog)
     user.choose("Target", "sex", dialog)
     assert dialog.positive.currentText() == "male"
     assert "11 data rows (4, 9, 10," in dialog.remarks.full
@@ -46,7 +46,7 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     QTest.keyClick(dialog.as_categories, Qt.Key.Key_Space)
     confirm(user)
     assert (user.scene.model.penalty, user.scene.model.features) == ("none", "linear")
-    assert "year=2008" in user.results.fit.weight_names
+    assert "year=2008" in user.results.model.weight_names
 
     corner = user.map.picture.frame[0] + 1, user.map.picture.frame[2] + 0.3
     user.click(corner)
@@ -155,7 +155,7 @@ def test_an_unexpected_error_is_logged_and_harms_nothing(user, monkeypatch, thre
     with monkeypatch.context() as patch:
         patch.setattr(sys, "excepthook", lambda kind, error, trace: user.window.report(error))
         if thread == "worker":
-            patch.setattr(analyst, "find_optimum", broken)
+            patch.setattr(solving, "find_optimum", broken)
         else:
             patch.setattr("logreg_gui.ui.panels.plot_card.draw", broken)
         user.click(EMPTY)
@@ -170,11 +170,11 @@ def test_choosing_columns_keeps_the_positive_class_and_frees_an_old_target(open_
     user = open_window(preset("election", model__positive="Clinton"))
     user.press("Columns…")
     confirm(user)
-    assert user.results.fit.output_names == ["Clinton"]
+    assert user.results.model.output_names == ["Clinton"]
     for target in "selfLR", "vote":
         user.press("Columns…")
-        dialog = user.window.findChild(ImportDialog)
+        dialog = user.window.findChild(ColumnsDialog)
         user.choose("Target", target, dialog)
         dialog.inputs.findItems("selfLR", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
         confirm(user)
-    assert sorted(user.results.fit.weight_names) == ["age", "intercept", "selfLR"]
+    assert sorted(user.results.model.weight_names) == ["age", "intercept", "selfLR"]

@@ -24,8 +24,8 @@ from logreg_gui.data.table import FIRST_PLACED_ID
 from logreg_gui.scene import edits, files, recovery
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.ui.documents import autosave
+from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.documents.recover import RecoverDialog
-from logreg_gui.ui.importing import ImportDialog
 from tests.scenes import DATA, having, sample
 from tests.user import wait_until
 
@@ -84,7 +84,7 @@ class Users(RuleBasedStateMachine):
         user = self.user(window)
         user.window.importer.open(DATA / "study_hours.csv")
         user.settle()
-        user.window.findChild(ImportDialog).findChild(QDialogButtonBox).accepted.emit()
+        user.window.findChild(ColumnsDialog).findChild(QDialogButtonBox).accepted.emit()
 
     @rule(window=WINDOW, choice=CHOICE)
     def open_file(self, window, choice):
@@ -99,7 +99,7 @@ class Users(RuleBasedStateMachine):
     def save(self, window, choice, replace):
         user = self.user(window)
         before = {painting for path in self.saved_files() for painting in paintings(files.load(path))}
-        was_lesson = user.window.course.lesson is not None
+        was_lesson = user.window.player.lesson is not None
         user.menu("File/Save")
         if any(dialog.isVisible() for dialog in user.window.findChildren(QFileDialog)):
             user.answer(self.folder / str(choice))
@@ -151,7 +151,7 @@ class Users(RuleBasedStateMachine):
         user = self.user(window)
         if killed:  # it has the half second that the manual asks for, and no chance to write anything more
             wait_until(lambda: not user.window.documents.autosave.busy)
-            user.window.quit_anyway()
+            user.window.quitting.quit_anyway()
         else:
             user.quit()
         self.users.remove(user)
@@ -170,7 +170,7 @@ class Users(RuleBasedStateMachine):
 
     def teardown(self):
         for user in self.users:
-            user.window.quit_anyway()
+            user.window.quitting.quit_anyway()
 
 
 def test_no_work_is_lost(open_window, tmp_path, monkeypatch):

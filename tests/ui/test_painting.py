@@ -7,8 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QInputDialog, QLineEdit
 from sklearn.linear_model import LogisticRegression
 
+from logreg_gui.analysis.derived import LOSS_SURFACE, PATH
 from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.scene.scene import Runner
+from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.ui.plotting.marks import Lines, Markers
 from tests.scenes import preset, sample, standardised
 from tests.user import LEFT, MIDDLE, RIGHT, marks, wait_until
@@ -61,7 +62,7 @@ def test_click_drag_right_click_undo_redo(user):
 
 @pytest.mark.parametrize("gesture", ["point", "slider"])
 def test_all_three_plots_move_while_the_mouse_is_down(user, gesture):
-    plots = user.map, user.surface, user.window.stage.tabs.pages["convergence"].plot
+    plots = user.map, user.surface, user.window.plot_area.tabs.pages["convergence"].plot
     before = [plot.grab().toImage() for plot in plots]
 
     def check():
@@ -123,7 +124,7 @@ def test_scrub_step_and_play(user):
     user.key("Ctrl+Z")
     user.key("End")
     user.key("Left")
-    assert user.session.timeline.position == user.session.span.end - 1
+    assert user.session.timeline.position == user.session.extent.end - 1
     user.key("End")
     user.session.timeline.speed = 8
     QTest.keyClick(user.window, Qt.Key.Key_Space)
@@ -152,7 +153,7 @@ def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(open_win
     for solver in SOLVERS.values():
         user.choose("Solver 1", solver.label)
         assert all(user.find(setting.label) for setting in solver.settings if not setting.only_if)
-        page = user.window.stage.tabs.pages["step"]
+        page = user.window.plot_area.tabs.pages["step"]
         assert page.numbers.full.startswith(f"{solver.label}, step 1") and page.rule.sizeHint().height() > 15
         assert "−gradient" in [key.label for key in user.surface.picture.legend]
 
@@ -160,7 +161,7 @@ def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(open_win
 def test_the_race_is_one_click_away(user):
     user.press("Race")
     user.key("End")
-    assert [len(marks(user.map, Lines, colour=colour, alpha=1.0)) for colour in user.session.theme.runners] == [
+    assert [len(marks(user.map, Lines, colour=colour, alpha=1.0)) for colour in user.session.theme.solver_colours] == [
         1,
         1,
         0,
@@ -183,18 +184,18 @@ def test_dragging_the_start_and_hovering_over_the_surface(user):
 
     def check():
         assert user.surface.picture.frame == frame
-        for trail in user.results.landscape.trails:
+        for trail in user.results[LOSS_SURFACE].paths:
             np.testing.assert_allclose(trail.places[0], (0.3, -0.6), atol=0.02)
 
     user.drag((0, 0), (0.3, -0.6), user.surface, while_down=check)
-    run, places = user.results.runs[1], user.results.landscape.trails[1].places
+    run, places = user.results.runs[1], user.results[LOSS_SURFACE].paths[1].places
     user.hover(places[1], user.surface)
     assert user.surface.readout == f"Gradient descent, iteration 1\nobjective {run.objective[1]:.5g}"
     assert marks(user.map, Lines, colour=user.session.theme.warning)
     user.click(places[1], plot=user.surface)
     assert (user.scene.selected, user.session.timeline.position) == (1, 1)
     user.wheel(places[-1], 6, user.surface)
-    assert user.results.landscape.terrain.frame.width == pytest.approx(user.surface.picture.frame.width)
+    assert user.results[LOSS_SURFACE].heights.frame.width == pytest.approx(user.surface.picture.frame.width)
     assert user.surface.picture.frame.width < frame.width / 2
 
 
@@ -217,7 +218,7 @@ def test_the_arrow_of_a_shallow_fit_stays_within_reach(open_window):
 
 
 def test_three_dimensions_turn_with_the_mouse(user):
-    for card in user.window.stage.boundary, user.window.stage.surface:
+    for card in user.window.plot_area.boundary, user.window.plot_area.surface:
         user.press("3-D", card)
         before, points = card.plot.grab().toImage(), len(user.points)
         user.drag((0, 0), (0.5, 0.2), card.plot)
@@ -233,7 +234,7 @@ def test_classes_can_be_added_and_the_threshold_dragged(user):
     assert float(user.map.readout[-5:]) == pytest.approx(0.8, abs=0.01)
     user.press("Add class")
     user.click(EMPTY)
-    assert user.results.fit.problem.shape == (3, 3)
+    assert user.results.model.problem.shape == (3, 3)
     user.menu("Edit/Remove current class")
     assert user.scene.data.classes == ("A", "B") and len(user.points) == 40
 
@@ -262,22 +263,23 @@ def test_a_slice_says_so_and_new_points_take_the_held_values(open_window):
 
 
 def test_the_tabs(open_window, qapp):
-    user = open_window(sample("blobs", 100, solvers=(Runner(),)))
-    user.press("λ path")
+    user = open_window(sample("blobs", 100, solvers=(SolverSpec(),)))
+    user.tab("λ path")
     user.press("Use best λ")
-    assert user.scene.model.strength == pytest.approx(user.results.path.best, rel=0.01)
-    user.drag((0, 0), (2, 0), user.window.stage.tabs.pages["path"].plots[0])
+    assert user.scene.model.strength == pytest.approx(user.results[PATH].best, rel=0.01)
+    user.drag((0, 0), (2, 0), user.window.plot_area.tabs.pages["path"].plots[0])
     assert user.scene.model.strength == pytest.approx(100, rel=0.05)
-    user.press("Coefficients")
+    user.tab("Coefficients")
     user.press("Copy table")
     assert qapp.clipboard().text().startswith("term\testimate\todds ratio")
-    user.press("Quality")
+    user.tab("Quality")
     user.type("Hold out value", "0.2")
     assert (
         sum(len(mark.places) for mark in marks(user.map, Markers) if mark.symbol.fill == user.session.theme.card) == 20
     )
     assert (
-        sum(int(cell) for row in user.window.stage.tabs.pages["quality"].confusion.rows[1:] for cell in row[1:]) == 20
+        sum(int(cell) for row in user.window.plot_area.tabs.pages["quality"].confusion.rows[1:] for cell in row[1:])
+        == 20
     )
 
 
@@ -308,7 +310,7 @@ def test_any_two_weights_can_be_the_plane(open_window):
     user.choose("Plane across", "x₁³")
     user.choose("Plane up", "x₂")
     assert [axis.label for axis in user.surface.picture.axes] == ["weight of x₁³", "weight of x₂"]
-    np.testing.assert_allclose(user.results.landscape.star, user.results.optimum.weights[[6, 2]])
+    np.testing.assert_allclose(user.results[LOSS_SURFACE].star, user.results.optimum.weights[[6, 2]])
     assert "others are held at the optimum" in user.surface.picture.caption
 
 

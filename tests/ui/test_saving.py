@@ -12,10 +12,10 @@ from PySide6.QtWidgets import QFileDialog
 
 from logreg_gui.scene import files, recovery
 from logreg_gui.scene.document import Document
-from logreg_gui.ui import launch
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.recover import RecoverDialog
-from logreg_gui.ui.lesson_editor import LessonEditor
+from logreg_gui.ui.teaching.editor import LessonEditor
+from logreg_gui.ui.window import launch
 from tests.scenes import having, sample
 from tests.user import LEFT, wait_until
 

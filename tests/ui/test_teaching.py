@@ -5,9 +5,9 @@ from PySide6.QtCore import QPoint, QRect
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider
 
-from logreg_gui.ui.course import shipped_lessons
-from logreg_gui.ui.lesson_editor import LessonEditor
 from logreg_gui.ui.plotting.marks import DOTTED, Image, Lines
+from logreg_gui.ui.teaching.editor import LessonEditor
+from logreg_gui.ui.teaching.player import shipped_lessons
 from logreg_gui.ui.theme import THEMES
 from tests.scenes import preset
 from tests.user import marks
@@ -43,13 +43,13 @@ def test_the_tour_runs_on_a_clicker(user):
     assert user.window.isFullScreen() and not user.window.sidebar.isVisible() and user.session.theme.scale > 1.2
     user.window.documents.open_shipped(shipped_lessons()[0])
     user.settle()
-    slides, seen = user.window.course.lesson.slides, set()
+    slides, seen = user.window.player.lesson.slides, set()
     for _ in range(len(slides) + sum(bool(slide.question) for slide in slides)):
         seen.add(user.window.slide.title.text())
         user.key("PgDown")
     assert seen == {slide.title for slide in slides}
     user.choose("Features", "Polynomial")
-    assert user.results.fit.problem.size == 10
+    assert user.results.model.problem.size == 10
     user.key("Esc")
     assert user.window.sidebar.isVisible() and user.session.theme.scale == 1
 
@@ -70,7 +70,7 @@ def test_a_teacher_writes_a_lesson_and_a_student_opens_it(open_window, tmp_path)
     student = open_window()
     student.menu("File/Open…")
     student.answer(tmp_path / "week.lesson")
-    slides = student.window.course.lesson.slides
+    slides = student.window.player.lesson.slides
     assert [(slide.title, slide.scene.data.title) for slide in slides] == [("Third", "Spirals"), ("Second", "XOR")]
 
 
@@ -78,8 +78,8 @@ def test_a_pinned_boundary_stays_and_a_plot_can_fill_the_window(user):
     [before] = marks(user.map, Lines, width=2.6)
     user.key("G")
     user.choose("Kind", "RBF kernel")
-    [ghost] = marks(user.map, Lines, dash=DOTTED)
-    assert (ghost.places == before.places).all()
+    [pinned_fit] = marks(user.map, Lines, dash=DOTTED)
+    assert (pinned_fit.places == before.places).all()
     width = user.surface.width()
     user.key("Ctrl+2")
     assert user.surface.width() > 2 * width and not user.map.isVisible()

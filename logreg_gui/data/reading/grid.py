@@ -5,7 +5,6 @@ from itertools import islice, zip_longest
 
 import numpy as np
 
-from logreg_gui.data.reading.asides import FOOT_ROWS, find_asides
 from logreg_gui.data.reading.categories import as_categories
 from logreg_gui.data.reading.cells import BLANK, DATE, NUMBER, WORD, Cells, Collector, Mask, Row, tidy
 from logreg_gui.data.reading.columns import (
@@ -17,6 +16,7 @@ from logreg_gui.data.reading.columns import (
     proven_reading,
 )
 from logreg_gui.data.reading.header import Header, find_header, left_out
+from logreg_gui.data.reading.non_data_rows import FOOT_ROWS, find_asides
 from logreg_gui.data.reading.progress import BATCH, Progress, part, steps
 from logreg_gui.data.table import Table
 from logreg_gui.limits import MAX_ROWS, InputError

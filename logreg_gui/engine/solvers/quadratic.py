@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint
 from logreg_gui.engine.arrays import Matrix, Vector, solve_definite
-from logreg_gui.engine.checkpoint import checkpoint
 from logreg_gui.engine.problem import Point, Problem
 
 

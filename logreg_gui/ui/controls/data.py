@@ -14,11 +14,11 @@ from logreg_gui.scene import edits, sources
 from logreg_gui.scene.scene import MAX_SAMPLE, MIN_SAMPLE, Data, Sample, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group, Number, Range
 from logreg_gui.ui.controls.section import Note, Section
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, box
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.widgets.basic import Button, box
 
 SOURCES = {name: title for name, (title, _) in GENERATORS.items()} | {name: p.label for name, p in PRESETS.items()}
-MOST_HELD = 40
+MOST_SLICE_FIELDS = 40
 
 
 def source_name(scene: Scene) -> str:
@@ -50,15 +50,15 @@ def axis(position: int) -> Binding:
     return Binding(lambda scene: scene.axes[position], write)
 
 
-def held_fields(session: Session, scene: Scene) -> list[Any]:
+def slice_fields(session: Session, scene: Scene) -> list[Any]:
     fields: list[Field] = []
-    for name in list(edits.held_values(scene))[:MOST_HELD]:
+    for name in list(edits.slice_values(scene))[:MOST_SLICE_FIELDS]:
 
         def write(scene: Scene, value: float, name: str = name) -> Scene:
-            return changed(scene, "view.held", scene.view.held | {name: float(value)})
+            return changed(scene, "view.slice_at", scene.view.slice_at | {name: float(value)})
 
         column = scene.data.table[name]
-        binding = Binding(lambda scene, name=name: edits.held_values(scene)[name], write)  # type: ignore[misc]
+        binding = Binding(lambda scene, name=name: edits.slice_values(scene)[name], write)  # type: ignore[misc]
         tip = f"The plot is a slice, with {name} held at this value. New points take it too."
         if column.levels:
             fields.append(Choice(session, name, tip, binding, dict(enumerate(column.levels))))
@@ -130,7 +130,7 @@ class DataSection(Section):
         self.add(Note(lambda scene: scene.data.credit))
         self.add(Choice(session, "Across", "The input on the horizontal axis.", axis(0), inputs, has_choice))
         self.add(Choice(session, "Up", "The input on the vertical axis.", axis(1), inputs, has_choice))
-        self.add(Group(lambda s: (s.data.inputs, s.axes, s.data.original), lambda scene: held_fields(session, scene)))
+        self.add(Group(lambda s: (s.data.inputs, s.axes, s.data.original), lambda scene: slice_fields(session, scene)))
         revert = Button(
             "Revert", "Go back to the data as loaded", lambda: session.edit("Revert data", sources.reverted)
         )

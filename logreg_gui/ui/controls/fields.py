@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
 from logreg_gui.engine.setting import Setting
 from logreg_gui.scene.scene import Scene, changed, lookup
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Combo, Slider, box, explain, label, literal
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.widgets.basic import Combo, Slider, box, explain, label, literal
 
 Options = Mapping[Any, str] | Callable[[Scene], Mapping[Any, str]]
 Condition = Callable[[Scene], object]

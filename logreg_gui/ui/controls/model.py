@@ -3,8 +3,8 @@
 from functools import partial
 from typing import Any
 
-from logreg_gui.analysis.fit import choose_likelihood
-from logreg_gui.analysis.results import laplace_obstacle
+from logreg_gui.analysis.model import choose_likelihood
+from logreg_gui.analysis.rivals import laplace_obstacle
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting
@@ -12,9 +12,9 @@ from logreg_gui.limits import counted
 from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range, Switch, setting_field
 from logreg_gui.ui.controls.section import Folded, Note, Section
-from logreg_gui.ui.moment import Moment
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import label
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import label
 
 STRENGTHS = Range(1e-4, 1e4, log=True, typed=(0, MAX_STRENGTH))
 BAYES = {"off": "Off", "plugin": "Plug-in map", "montecarlo": "Monte Carlo map", "moderated": "Moderated map"}
@@ -67,11 +67,11 @@ class FeatureSection(Section):
             Switch(session, "Standardize", tip, "model.standardize"),
             Switch(session, "Intercept", "A constant term, which is never penalised.", "model.intercept"),
         )
-        session.frame.connect(self._count_weights)
+        session.redrawn.connect(self._count_weights)
 
-    def _count_weights(self, moment: Moment) -> None:
-        fit = moment.results and moment.results.fit
-        self._count.setText(counted(fit.problem.size, "weight") if fit else "")
+    def _count_weights(self, state: ViewState) -> None:
+        model = state.results and state.results.model
+        self._count.setText(counted(model.problem.size, "weight") if model else "")
 
 
 def penalty_section(session: Session) -> Section:
@@ -181,12 +181,12 @@ def _bayes_in_force(scene: Scene) -> str:
 def _compare_fields(session: Session) -> list[Any]:
     def obstacle(scene: Scene) -> str:
         results = session.results
-        if scene.view.bayes == "off" or not (results and results.fit and results.optimum):
+        if scene.view.bayes == "off" or not (results and results.model and results.optimum):
             return ""
-        return laplace_obstacle(results.fit, results.optimum) or ""
+        return laplace_obstacle(results.model, results.optimum) or ""
 
     why_not = Note(obstacle)
-    session.frame.connect(why_not.show_moment)
+    session.redrawn.connect(why_not.show_state)
     return [
         Choice(
             session,

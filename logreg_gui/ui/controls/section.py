@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.fields import Group
-from logreg_gui.ui.moment import Moment
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Card, box, label, shortened
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import Button, Card, box, label, shortened
 
 
 class Section(Card):
@@ -39,8 +39,8 @@ class Note(QWidget):
         layout.setStretch(0, 1)
         self.setLayout(layout)
 
-    def show_moment(self, moment: Moment) -> None:
-        self.refresh(moment.scene)
+    def show_state(self, state: ViewState) -> None:
+        self.refresh(state.scene)
 
     def refresh(self, scene: Scene) -> None:
         text = shortened(self._text(scene), 1_000)

@@ -13,8 +13,8 @@ from logreg_gui.ui.controls.data import DataSection
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group
 from logreg_gui.ui.controls.section import Folded
 from logreg_gui.ui.controls.solvers import NAMES, SolverSection, with_solver
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Card, box, holder
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.widgets.basic import Card, box, holder
 
 
 class Sidebar(QScrollArea):
@@ -51,7 +51,7 @@ class Sidebar(QScrollArea):
         self._settings = settings
 
 
-class Strip(Card):
+class PresenterControls(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._fields = Group(lambda scene: self.isVisible(), self._build, down=False, spacing=14)
@@ -62,7 +62,7 @@ class Strip(Card):
         if not self.isVisible():
             return []
         session = self.session
-        solver = Choice(session, "Solver", "The selected solver.", Binding(lambda s: s.runner.name, with_solver), NAMES)
+        solver = Choice(session, "Solver", "The selected solver.", Binding(lambda s: s.solver.name, with_solver), NAMES)
         fields = [*model.feature_fields(session, "Features")[:3], *model.penalty_fields(session)[:2], solver]
         for field in fields:
             field.caption.setHidden(isinstance(field, Choice))

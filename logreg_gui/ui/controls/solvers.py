@@ -6,20 +6,21 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
+from logreg_gui.analysis.derived import OPTIMUM
 from logreg_gui.analysis.results import Results
 from logreg_gui.engine.driver import STOPPING_RULES, Outcome
 from logreg_gui.engine.setting import Setting, resolved
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import MAX_ITERATIONS, MAX_SOLVERS
 from logreg_gui.scene import edits
-from logreg_gui.scene.scene import Runner, Scene, Start, changed
+from logreg_gui.scene.scene import Scene, SolverSpec, Start, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group, Number, Range, at, parse_number, setting_field
 from logreg_gui.ui.controls.section import Section
-from logreg_gui.ui.icons import symbol_icon
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.plotting.marks import Symbol
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Combo, box, explain, label
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import Button, Combo, box, explain, label
+from logreg_gui.ui.widgets.icons import symbol_icon
 
 NAMES: dict[object, str] = {name: solver.label for name, solver in SOLVERS.items()}
 OUTCOMES = {outcome: outcome.value for outcome in Outcome} | {Outcome.MAX_ITER: "limit"}
@@ -29,9 +30,9 @@ STARTS = {"zero": "Zero", "random": "Random", "custom": "Dragged or typed"}
 
 def with_solver(scene: Scene, name: str, position: int | None = None) -> Scene:
     position = scene.selected if position is None else position
-    runner = scene.solvers[position]
+    choice = scene.solvers[position]
     return changed(
-        changed(scene, "selected", position), f"solvers.{position}", runner if runner.name == name else Runner(name)
+        changed(scene, "selected", position), f"solvers.{position}", choice if choice.name == name else SolverSpec(name)
     )
 
 
@@ -55,7 +56,7 @@ class SolverRow(QWidget):
             lambda name: session.edit("Change solver", partial(with_solver, name=name, position=position))
         )
         self.setLayout(box(self.swatch, box(self.combo), self.outcome, spacing=1))
-        session.frame.connect(self._show_outcome)
+        session.redrawn.connect(self._show_outcome)
 
     def refresh(self, scene: Scene) -> None:
         name = scene.solvers[self._position].name
@@ -67,18 +68,18 @@ class SolverRow(QWidget):
     def mousePressEvent(self, event: Any) -> None:
         self.swatch.click()
 
-    def _show_outcome(self, moment: Moment) -> None:
-        colours = moment.theme.solvers
+    def _show_outcome(self, state: ViewState) -> None:
+        colours = state.theme.solvers
         if self._position < len(colours) and (colour := colours[self._position]) != self._colour:
             self._colour = colour
             self.swatch.setIcon(symbol_icon(Symbol("o", 9, colour)))
-        if self._session.awaits("optimum"):
+        if self._session.feed.is_imminent(OPTIMUM):
             return
-        self.outcome.setText(_outcome(moment.shown, self._position) if moment.fit else "")
+        self.outcome.setText(_outcome(state.shown, self._position) if state.model else "")
 
 
 def _outcome(results: Results, position: int) -> str:
-    if position >= len(results.runs) or results.scene.start.held:
+    if position >= len(results.runs) or results.scene.start.by_hand:
         return ""
     run = results.runs[position]
     outcome = results.outcome(run)
@@ -106,15 +107,15 @@ class StartWeights(Field):
 
     def _typed(self) -> None:
         results = self.session.results
-        if self.text.isModified() and results and results.fit:
+        if self.text.isModified() and results and results.model:
             self.text.setModified(False)
             numbers = tuple(parse_number(word.strip(",;")) for word in self.text.text().split())
-            if len(numbers) == results.fit.problem.size and all(x is not None and abs(x) < 1e50 for x in numbers):
+            if len(numbers) == results.model.problem.size and all(x is not None and abs(x) < 1e50 for x in numbers):
                 self.commit(numbers)
             else:
-                names = ", ".join(results.fit.weight_names[:6])
+                names = ", ".join(results.model.weight_names[:6])
                 self.session.refused.emit(
-                    f"A start needs {results.fit.problem.size} numbers with spaces between, for {names}."
+                    f"A start needs {results.model.problem.size} numbers with spaces between, for {names}."
                 )
 
 
@@ -139,7 +140,7 @@ class SolverSection(Section):
                 lambda scene: [SolverRow(session, k) for k in range(len(scene.solvers))],
             )
         )
-        self.add(Group(lambda scene: (scene.selected, scene.runner.name, self._more.isChecked()), self._settings))
+        self.add(Group(lambda scene: (scene.selected, scene.solver.name, self._more.isChecked()), self._settings))
 
     def refresh(self, scene: Scene) -> None:
         super().refresh(scene)
@@ -154,13 +155,13 @@ class SolverSection(Section):
         self.refresh(self.session.scene)
 
     def _settings(self, scene: Scene) -> list[Any]:
-        session, solver, path = self.session, SOLVERS[scene.runner.name], f"solvers.{scene.selected}"
+        session, solver, path = self.session, SOLVERS[scene.solver.name], f"solvers.{scene.selected}"
 
         def current(now: Scene) -> bool:
-            return (now.selected, now.runner.name) == (scene.selected, scene.runner.name)
+            return (now.selected, now.solver.name) == (scene.selected, scene.solver.name)
 
         def applies(setting: Setting, now: Scene) -> bool:
-            return current(now) and setting.applies(resolved(solver.settings, now.runner.settings))
+            return current(now) and setting.applies(resolved(solver.settings, now.solver.settings))
 
         fields = [setting_field(session, each, f"{path}.settings", partial(applies, each)) for each in solver.settings]
         if not self._more.isChecked():

@@ -9,13 +9,13 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QFileSystemWatcher, QLockFile, QObject, QTimer, Signal
 
-from logreg_gui.runtime.worker import Pacer
+from logreg_gui.runtime.pacer import Pacer
 from logreg_gui.scene import recovery
 from logreg_gui.scene.document import Document
 from logreg_gui.scene.files import Content
 from logreg_gui.scene.recovery import Entry
 from logreg_gui.ui.documents import paths
-from logreg_gui.ui.tasks import Task, TaskQueue
+from logreg_gui.ui.state.tasks import Task, TaskQueue
 
 DELAY = 0.5  # seconds from a change to its write
 PATIENCE = 10  # a large table waits this many times as long as its last write took

@@ -12,11 +12,11 @@ from logreg_gui.scene.document import Document
 from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX, readable_name
 from logreg_gui.scene.scene import Data, changed
 from logreg_gui.ui.documents import paths
+from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.documents.manager import Documents
-from logreg_gui.ui.importing import ImportDialog
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.tasks import Task
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.tasks import Task
+from logreg_gui.ui.widgets.notice import Notice
 
 OPENABLE = [
     "Tables, scenes and lessons (*.csv *.tsv *.txt *.xlsx *.xlsm *.xls *.ods *.logreg *.lesson)",
@@ -55,7 +55,7 @@ class Importer:
 
         self._documents.reading.add("Reading the clipboard", task())
 
-    def _ask_for_columns(self, table: Table, path: Path | None) -> ImportDialog:
+    def _ask_for_columns(self, table: Table, path: Path | None) -> ColumnsDialog:
         def accept(data: Data, positive: str | None) -> None:
             scene = changed(sources.with_table(self._session.scene, data), "model.positive", positive)
             self._documents.show(Document(scene, baseline=scene if path else None))  # pasted cells are in no file
@@ -63,7 +63,7 @@ class Importer:
                 paths.remember(path)
 
         title = readable_name(path) if path else "Pasted cells"
-        dialog = ImportDialog(self._notice, self._session.theme, table, title, accept)
+        dialog = ColumnsDialog(self._notice, self._session.theme, table, title, accept)
         dialog.open()
         return dialog
 
@@ -76,4 +76,4 @@ class Importer:
             )
             session.seek(None)
 
-        ImportDialog(self._notice, session.theme, data.table, data.title, accept, session.scene).open()
+        ColumnsDialog(self._notice, session.theme, data.table, data.title, accept, session.scene).open()

@@ -13,13 +13,13 @@ from logreg_gui.scene.document import Document, stamp_of
 from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX, Content, readable_name
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.recovery import Entry
-from logreg_gui.ui.course import Course
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.autosave import Autosave
 from logreg_gui.ui.documents.recover import RecoverDialog, when
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.tasks import Task, TaskQueue
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.tasks import Task, TaskQueue
+from logreg_gui.ui.teaching.player import LessonPlayer
+from logreg_gui.ui.widgets.notice import Notice
 
 
 def show_in_title(window: QWidget, document: Document) -> None:
@@ -31,27 +31,27 @@ def show_in_title(window: QWidget, document: Document) -> None:
 class Documents(QObject):
     changed = Signal()  # the document on screen, its name or its changed flag may have
 
-    def __init__(self, session: Session, course: Course, notice: Notice) -> None:
+    def __init__(self, session: Session, player: LessonPlayer, notice: Notice) -> None:
         super().__init__(session)
-        self._session, self._course, self._notice = session, course, notice
+        self._session, self._player, self._notice = session, player, notice
         self.reading, self.saving = TaskQueue(self, session.pacer), TaskQueue(self, session.pacer)
         self.autosave = Autosave(self, session.pacer, self._open_documents)
         self._last_open = self._open_documents()
         self.autosave.checked.connect(self.changed)
         self.autosave.failed.connect(lambda error: notice.say(f"Autosave failed, so save your work yourself. {error}"))
         session.edited.connect(self._keep)
-        course.draft_changed.connect(self._keep)
+        player.draft_changed.connect(self._keep)
 
     @property
     def current(self) -> Document:
-        return self._course.document or self._session.history.document
+        return self._player.document or self._session.history.document
 
     def _open_documents(self) -> set[Document]:
-        return {self.current, self._course.own_history.document, self._course.draft_document}
+        return {self.current, self._player.own_history.document, self._player.draft_document}
 
     def _keep(self) -> None:
         reachable = self._session.history.documents()
-        if self._course.document:  # the lesson holds what is on its slide
+        if self._player.document:  # the lesson holds what is on its slide
             reachable.remove(self._session.history.document)
         now_open = self._open_documents()
         self.autosave.notice(reachable | now_open | self._last_open)
@@ -62,9 +62,9 @@ class Documents(QObject):
 
     def show(self, document: Document) -> None:
         if isinstance(document.content, Lesson):
-            self._course.begin(document)
+            self._player.begin(document)
             return
-        self._course.leave()
+        self._player.leave()
         if document is not self.current:
             self._session.open(f"Open {document.name}", document)
 
@@ -105,7 +105,7 @@ class Documents(QObject):
         document = document or self.current
         is_lesson = isinstance(document.content, Lesson)
         kinds = {LESSON_SUFFIX: "Lesson"} if is_lesson else {SCENE_SUFFIX: "Scene"}
-        if document is self._course.document:
+        if document is self._player.document:
             kinds[SCENE_SUFFIX] = "This slide as a scene"
 
         def chosen(path: Path) -> None:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QByteArray, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 from logreg_gui.scene.files import readable_name
-from logreg_gui.ui.notice import Offer
+from logreg_gui.ui.widgets.notice import Offer
 
 MOST_RECENT = 8
 

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from logreg_gui.scene import recovery
 from logreg_gui.scene.recovery import Entry, Summary
-from logreg_gui.ui.dialogs import Dialog
 from logreg_gui.ui.documents.paths import ask
 from logreg_gui.ui.theme import Theme
-from logreg_gui.ui.widgets import Button, box, explain, label
+from logreg_gui.ui.widgets.basic import Button, box, explain, label
+from logreg_gui.ui.widgets.dialog import Dialog
 
 THUMBNAIL = QSize(96, 72)
 RULE = (

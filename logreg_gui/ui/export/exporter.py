@@ -4,21 +4,24 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
-from logreg_gui.analysis.analyst import Analyst, fitted
-from logreg_gui.analysis.results import Request, Results
+from logreg_gui.analysis.derived import DATASET, MODEL, RUNS, UNCHECKED_OPTIMUM, UNPENALISED
+from logreg_gui.analysis.results import Request, Results, analyse, fitted
 from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.export.script import write_script
-from logreg_gui.export.tables import write_table
+from logreg_gui.export.tables import NEEDS, write_table
+from logreg_gui.runtime.derived import Derived
+from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import readable_name, write_bytes
 from logreg_gui.ui.documents.paths import ask_save_path
 from logreg_gui.ui.export.figures import Figure, write_gif
-from logreg_gui.ui.moment import Hand, Moment
-from logreg_gui.ui.notice import Notice
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.tasks import Task, TaskQueue
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.tasks import Task, TaskQueue
+from logreg_gui.ui.state.view_state import Interaction, ViewState
+from logreg_gui.ui.widgets.notice import Notice
 
 IMAGE_KINDS = {".png": "PNG image", ".svg": "SVG drawing", ".pdf": "PDF"}
 
@@ -37,54 +40,64 @@ class Exporter:
 
     def table(self, name: str) -> None:
         write = partial(write_table, name=name)
-        self._ask(TABLES[name].lower(), name, {".csv": "CSV table"}, partial(self.write_text, write))
+        self._ask(TABLES[name].lower(), name, {".csv": "CSV table"}, partial(self.write_text, write, also=NEEDS[name]))
 
     def script(self) -> None:
         self._ask("a script", "fit", {".py": "Python script"}, partial(self.write_text, write_script))
 
     def copy(self, plot: str) -> None:
-        def copy(figure: Figure, moment: Moment) -> Task:
-            QGuiApplication.clipboard().setImage(figure.image(moment))
+        def copy(figure: Figure, state: ViewState) -> Task:
+            QGuiApplication.clipboard().setImage(figure.image(state))
             yield 1.0
 
         self._add("Copying the figure", self._with_figure(plot, copy), f"Copied: {PLOTS[plot].lower()}.")
 
     def write_image(self, plot: str, path: Path) -> None:
-        def write(figure: Figure, moment: Moment) -> Task:
-            content = figure.encoded(moment, path.suffix.lower())
+        def write(figure: Figure, state: ViewState) -> Task:
+            content = figure.encoded(state, path.suffix.lower())
             yield lambda progress: write_bytes(path, content)
 
         self._write(path, self._with_figure(plot, write))
 
     def write_animation(self, plot: str, path: Path) -> None:
-        def write(figure: Figure, moment: Moment) -> Task:
+        def write(figure: Figure, state: ViewState) -> Task:
             images = []
-            for done, image in figure.frames(moment):  # only this thread may draw
+            for done, image in figure.frames(state):  # only this thread may draw
                 images.append(image)
                 yield done / 2
             yield lambda progress: write_gif(path, images, lambda done: progress((1 + done) / 2))
 
         self._write(path, self._with_figure(plot, write))
 
-    def write_text(self, write: Callable[[Path, Results], None], path: Path) -> None:
-        request = Request(self._session.scene)
+    def write_text(
+        self, write: Callable[[Path, Results], None], path: Path, also: tuple[Derived[Any], ...] = ()
+    ) -> None:
+        request, scheduler = Request(self._session.scene, also), self._scheduler()
 
         def task() -> Task:
-            yield lambda progress: write(path, fitted(request))
+            yield lambda progress: write(path, fitted(request, scheduler))
 
         self._write(path, task())
+
+    def _scheduler(self) -> Scheduler:
+        """Take the runs as they stand, finished or not, unless they are still an earlier Scene's."""
+        return Scheduler(given=self._session.feed.current(DATASET, UNPENALISED, MODEL, RUNS, UNCHECKED_OPTIMUM))
 
     def _ask(self, title: str, name: str, kinds: dict[str, str], write: Callable[[Path], None]) -> None:
         ask_save_path(self._notice, f"Export {title}", name, kinds, write)
 
-    def _with_figure(self, plot: str, use: Callable[[Figure, Moment], Task]) -> Task:
-        now, figure = self._session.moment, Figure(plot, self._session.theme)
-        hand = Hand(ghost=now.hand.ghost, model_camera=now.hand.model_camera, surface_camera=now.hand.surface_camera)
-        request = figure.request(now.scene, now.position)
+    def _with_figure(self, plot: str, use: Callable[[Figure, ViewState], Task]) -> Task:
+        now, figure = self._session.state, Figure(plot, self._session.theme)
+        interaction = Interaction(
+            pinned_fit=now.interaction.pinned_fit,
+            model_camera=now.interaction.model_camera,
+            surface_camera=now.interaction.surface_camera,
+        )
+        request, scheduler = figure.request(now.scene, now.position), self._scheduler()
 
         def task() -> Task:
-            results = yield lambda progress: Analyst().finish(request)
-            yield from use(figure, replace(now, results=results, hand=hand, concealed=False))
+            results = yield lambda progress: analyse(request, scheduler)
+            yield from use(figure, replace(now, results=results, interaction=interaction, concealed=False))
 
         return task()
 

@@ -7,33 +7,25 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from msgspec.structs import replace as replace_part
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.results import Request
+from logreg_gui.analysis.timeline import Extent
 from logreg_gui.analysis.verdict import verdict
 from logreg_gui.export import PLOTS
-from logreg_gui.runtime.timeline import Span
 from logreg_gui.scene.files import write_bytes
-from logreg_gui.scene.scene import Panel, Scene
-from logreg_gui.ui.moment import Moment
-from logreg_gui.ui.pictures.catalogue import draw
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.pictures.catalogue import draw, needs
 from logreg_gui.ui.plotting.marks import printable
 from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 
 TITLE, CAPTION, MARGIN = 26, 36, 12
 GIF_RATE, MOST_GIF_FRAMES = 10, 90
-TAB_OF = {
-    "step": "step",
-    "odds": "coefficients",
-    "path": "path",
-    "roc": "quality",
-    "calibration": "quality",
-    "margins": "quality",
-}
 
 
 def layout(name: str) -> dict[str, QRectF]:
@@ -67,29 +59,20 @@ class Figure:
 
     def request(self, scene: Scene, position: float | None) -> Request:
         """Ask for what this figure shows, whatever the window has in view."""
-        tab = TAB_OF.get(
-            self.name, scene.look.tab if self.name == "surface" and scene.look.tab == "step" else "convergence"
-        )
-        panels: tuple[Panel, ...] = ("surface", "tabs") if "surface" in self._plots else ("tabs",)
+        with_step = ["step"] if self.name == "surface" and scene.look.tab == "step" else []
         rooms = {name: plot.room(self.theme, bar=name == "boundary") for name, plot in self._plots.items()}
         aspects = [
             rooms[name].width() / rooms[name].height() if name in rooms else 1.0 for name in ("boundary", "surface")
         ]
-        return Request(
-            replace_part(scene, look=replace_part(scene.look, tab=tab, panels=panels)),
-            False,
-            aspects[0],
-            aspects[1],
-            position,
-        )
+        return Request(scene, needs([*self._plots, *with_step]), False, aspects[0], aspects[1], position)
 
-    def paint(self, device: QPaintDevice, moment: Moment, scale: float, vector: bool) -> None:
-        moment, theme = replace(moment, theme=self.theme, for_export=True), self.theme
+    def paint(self, device: QPaintDevice, state: ViewState, scale: float, vector: bool) -> None:
+        state, theme = replace(state, theme=self.theme, for_export=True), self.theme
         with QPainter(device) as painter:
             painter.scale(scale, scale)
             painter.fillRect(QRectF(0, 0, *self.size.toTuple()), QColor(theme.card))
             for name, place in self._places.items():
-                picture, inner = draw(self._plots[name], name, moment), self._inner(place)
+                picture, inner = draw(self._plots[name], name, state), self._inner(place)
                 self._plots[name].paint_onto(painter, inner, vector)
                 painter.setPen(QColor(theme.ink))
                 painter.setFont(theme.font(13, bold=True))
@@ -100,15 +83,15 @@ class Figure:
                 painter.drawText(
                     below,
                     Qt.TextFlag.TextWordWrap,
-                    printable(f"{_status(moment) * (name == 'boundary')} {picture.caption}".strip()),
+                    printable(f"{_status(state) * (name == 'boundary')} {picture.caption}".strip()),
                 )
 
-    def image(self, moment: Moment, scale: float = 2.0) -> QImage:
+    def image(self, state: ViewState, scale: float = 2.0) -> QImage:
         image = QImage(self.size * scale, QImage.Format.Format_RGB32)
-        self.paint(image, moment, scale, vector=False)
+        self.paint(image, state, scale, vector=False)
         return image
 
-    def encoded(self, moment: Moment, suffix: str) -> bytes:
+    def encoded(self, state: ViewState, suffix: str) -> bytes:
         buffer = QBuffer()
         buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         if suffix == ".svg":
@@ -119,7 +102,7 @@ class Figure:
             svg.setViewBox(QRectF(0, 0, *self.size.toTuple()))
             svg.setTitle(PLOTS[self.name])
             svg.setDescription("Made with logreg-gui")
-            self.paint(svg, moment, 1.0, vector=True)
+            self.paint(svg, state, 1.0, vector=True)
         elif suffix == ".pdf":
             pdf = QPdfWriter(buffer)
             pdf.setResolution(96)
@@ -129,30 +112,31 @@ class Figure:
                 )
             )
             pdf.setPageMargins(QMarginsF())
-            self.paint(pdf, moment, 1.0, vector=True)
+            self.paint(pdf, state, 1.0, vector=True)
         else:
-            self.image(moment).save(buffer, "PNG")  # type: ignore[call-overload]
+            self.image(state).save(buffer, "PNG")  # type: ignore[call-overload]
         content = bytes(buffer.data().data())
         # Qt writes its own name for the default font, which no other program knows.
         families = f'font-family="{QFontInfo(self.theme.font()).family()}, sans-serif"'.encode()
         return re.sub(rb'font-family="[^"]*"', families, content) if suffix == ".svg" else content
 
-    def frames(self, moment: Moment) -> Iterator[tuple[float, QImage]]:
+    def frames(self, state: ViewState) -> Iterator[tuple[float, QImage]]:
         """Yield the share done and the next frame, at the pace of playback."""
-        span = Span.of(moment.shown.runs, moment.scene.view.clock)
-        count = int(np.clip(span.seconds * GIF_RATE, 2, MOST_GIF_FRAMES))
+        extent = Extent.of(state.shown.runs, state.scene.view.clock)
+        count = int(np.clip(extent.seconds * GIF_RATE, 2, MOST_GIF_FRAMES))
+        results = replace(state.shown, values={**state.shown.values, STEP: None})  # it describes one step only
         last, image = None, QImage()
         for k in range(count):
-            now = replace(moment, position=span.position(k / (count - 1)), results=replace(moment.shown, inside=None))
+            now = replace(state, position=extent.position(k / (count - 1)), results=results)
             if now.iterations != last:
                 last, image = now.iterations, self.image(now, 1.0)
             yield (k + 1) / count, image
 
 
-def _status(moment: Moment) -> str:
-    if moment.position is None or not moment.fit:
-        return verdict(moment.shown).text
-    return f"Iteration {max(moment.iterations):,}."
+def _status(state: ViewState) -> str:
+    if state.position is None or not state.model:
+        return verdict(state.shown).text
+    return f"Iteration {max(state.iterations):,}."
 
 
 def write_gif(path: Path, frames: list[QImage], progress: Callable[[float], None] = lambda done: None) -> None:

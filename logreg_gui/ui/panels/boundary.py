@@ -5,10 +5,10 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 
+from logreg_gui.analysis.derived import OPTIMUM, RUNS
 from logreg_gui.analysis.verdict import Verdict, verdict
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import framed
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.panels import tools
 from logreg_gui.ui.panels.class_chips import ClassChips
 from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
@@ -16,12 +16,13 @@ from logreg_gui.ui.panels.readout import readout
 from logreg_gui.ui.panels.tools import TOOLS
 from logreg_gui.ui.pictures.curve import threshold_height
 from logreg_gui.ui.plotting.plot import Drag, Pointer, zoomed
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Caption, Card, Header, box, label, literal
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import Button, Caption, Card, Header, box, label, literal
 
 
 def choose_tool(session: Session, name: str) -> None:
-    session.hold(tool=name, selection=session.hand.selection[:0], brush=None, pivot=None)
+    session.interact(tool=name, selection=session.interaction.selection[:0], brush=None, pivot=None)
 
 
 class BoundaryCard(Card):
@@ -30,11 +31,11 @@ class BoundaryCard(Card):
         self._verdict, self._judged, self._source = Verdict(""), object(), object()
         self._slice, self.sentence = Caption(1), Caption(2)
         self.plot = LivePlot(session, "boundary", "Decision boundary", caption=self._slice)
-        self.plot.key = lambda moment: (moment.scene.data, moment.scene.view, moment.scene.look.frame, moment.hand)
+        self.plot.key = lambda state: (state.scene.data, state.scene.view, state.scene.look.frame, state.interaction)
         self.plot.on_press(self._press)
         self.plot.hovered.connect(self._hover)
         self.plot.scrolled.connect(self._zoom)
-        self.plot.released.connect(lambda: session.hold(box=None))
+        self.plot.released.connect(lambda: session.interact(box=None))
         self.plot.resized.connect(self._resized)
         self._tools = {
             name: Button(
@@ -54,20 +55,20 @@ class BoundaryCard(Card):
             "view.scale",
             ("probability", "predictor"),
         )
-        fit = Button(
+        model = Button(
             "Fit to view", "Show all the points (F)", lambda: session.edit("", framed), "fit-to-screen-outline"
         )
         self._title = label("Decision boundary", "title")
         self.remedy = Button("Remedy", "Apply this remedy", self._apply_remedy)
         self.remedy.setObjectName("remedy")
-        views = self._scale, self._solid, fit, fill_button(session, "boundary")
+        views = self._scale, self._solid, model, fill_button(session, "boundary")
         self.column.addWidget(Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0)))
         self.column.addWidget(self.plot, 1)
         self.column.addWidget(self._slice)
         self.column.addLayout(footer := box(self.sentence, self.remedy, spacing=8))
         footer.setStretch(0, 1)
         session.scene_changed.connect(self._show_scene)
-        session.frame.connect(self._show)
+        session.redrawn.connect(self._show)
 
     def _resized(self) -> None:
         room = self.plot.room(self.session.theme, bar=True)
@@ -88,16 +89,16 @@ class BoundaryCard(Card):
         """A stray click must not invent a row of a real table."""
         choose_tool(self.session, "point" if self._source is None else "inspect")
 
-    def _show(self, moment: Moment) -> None:
+    def _show(self, state: ViewState) -> None:
         for name, button in self._tools.items():
-            button.setChecked(name == moment.hand.tool)
+            button.setChecked(name == state.interaction.tool)
             # A lecture needs few tools.
-            button.setVisible(moment.theme.scale == 1 or name in ("point", "fit", moment.hand.tool))
-        late = self.session.behind()
-        if not self.session.awaits("optimum") and (moment.results, moment.concealed, late) != self._judged:
-            self._judged = moment.results, moment.concealed, late
+            button.setVisible(state.theme.scale == 1 or name in ("point", "fit", state.interaction.tool))
+        late = self.session.feed.is_late(RUNS)
+        if not self.session.feed.is_imminent(OPTIMUM) and (state.results, state.concealed, late) != self._judged:
+            self._judged = state.results, state.concealed, late
             silent = Verdict("Computing…" * late)
-            self._verdict = silent if moment.concealed or late or not moment.results else verdict(moment.results)
+            self._verdict = silent if state.concealed or late or not state.results else verdict(state.results)
             self.sentence.say(self._verdict.text)
             if remedy := self._verdict.remedy:
                 self.remedy.setText(literal(remedy.label))
@@ -106,25 +107,25 @@ class BoundaryCard(Card):
 
     def _apply_remedy(self) -> None:
         if remedy := self._verdict.remedy:
-            was_held = self.session.scene.start.held
+            was_held = self.session.scene.start.by_hand
             self.session.edit(remedy.label, remedy.edit)
             if was_held:
                 self._take_usual_tool()
                 self.session.play_from_start()
 
     def _press(self, pointer: Pointer) -> Drag | None:
-        session, fit = self.session, self.session.moment.fit
+        session, model = self.session, self.session.state.model
         if self.plot.picture.axes is None:
             return tools.turn(session, pointer, "model_camera")
-        if fit and fit.binary and self._on_threshold(pointer):
+        if model and model.binary and self._on_threshold(pointer):
             return tools.threshold(session, pointer)
         if pointer.button == Qt.MouseButton.MiddleButton or not pointer.inside:
             return tools.pan(session, pointer)
         if pointer.button == Qt.MouseButton.RightButton:
-            if session.hand.tool != "inspect":
+            if session.interaction.tool != "inspect":
                 tools.delete(session, pointer)
             return None
-        return TOOLS[session.hand.tool].press(session, pointer)
+        return TOOLS[session.interaction.tool].press(session, pointer)
 
     def _on_threshold(self, pointer: Pointer) -> bool:
         scene = self.session.scene
@@ -137,16 +138,16 @@ class BoundaryCard(Card):
             self.session.set("", "look.frame", tuple(zoomed(pointer, factor)))
 
     def _hover(self, pointer: Pointer | None) -> None:
-        session, hand = self.session, self.session.hand
+        session, interaction = self.session, self.session.interaction
         pointer = pointer if self.plot.picture.axes is not None else None
-        brush = tuple(pointer.place) if pointer and hand.tool in ("spray", "erase") else None
-        if brush != hand.brush:
-            session.hold(brush=brush)
+        brush = tuple(pointer.place) if pointer and interaction.tool in ("spray", "erase") else None
+        if brush != interaction.brush:
+            session.interact(brush=brush)
         row = tools.row_under(session, pointer) if pointer else None
-        grabs = (row is not None and hand.tool == "point") or hand.tool == "inspect"
+        grabs = (row is not None and interaction.tool == "point") or interaction.tool == "inspect"
         self.plot.viewport().setCursor(
             Qt.CursorShape.OpenHandCursor if grabs or not pointer else Qt.CursorShape.CrossCursor
         )
         self.plot.say(
-            readout(session.moment, pointer, row if hand.tool == "inspect" else None) if pointer else "", pointer
+            readout(session.state, pointer, row if interaction.tool == "inspect" else None) if pointer else "", pointer
         )

@@ -10,24 +10,24 @@ from logreg_gui.limits import MAX_CLASSES
 from logreg_gui.scene import edits
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.fields import Group
-from logreg_gui.ui.icons import symbol_icon
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.panels.tools import selected_rows
 from logreg_gui.ui.pictures.points import class_symbol
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import Button
+from logreg_gui.ui.widgets.icons import symbol_icon
 
 
 def choose_class(session: Session, label: int) -> None:
     if label < len(session.scene.data.classes):
-        session.hold(label=label)
+        session.interact(label=label)
         if len(rows := selected_rows(session)):
             session.edit("Relabel points", partial(edits.relabel_points, rows=rows, label=label))
 
 
 def add_class(session: Session) -> None:
     session.edit("Add class", edits.add_class)
-    session.hold(label=len(session.scene.data.classes) - 1)
+    session.interact(label=len(session.scene.data.classes) - 1)
 
 
 def remove_class(session: Session, label: int) -> None:
@@ -50,12 +50,12 @@ class ClassChips(Group):
     def __init__(self, session: Session) -> None:
         super().__init__(lambda scene: (scene.data.classes, session.theme), self._chips, down=False, spacing=2)
         self._session = session
-        session.frame.connect(self._show)
+        session.redrawn.connect(self._show)
 
-    def _show(self, moment: Moment) -> None:
-        self.refresh(moment.scene)
+    def _show(self, state: ViewState) -> None:
+        self.refresh(state.scene)
         for label, chip in enumerate(self.parts):
-            chip.setChecked(label == moment.hand.label)
+            chip.setChecked(label == state.interaction.label)
 
     def _chips(self, scene: Scene) -> list[Any]:
         session, classes, chips = self._session, scene.data.classes, []

@@ -4,28 +4,27 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
+from logreg_gui.analysis.derived import RUNS, STEP
 from logreg_gui.analysis.results import Results
 from logreg_gui.scene.scene import PANELS, Panel, Scene, changed, lookup
-from logreg_gui.ui.moment import Moment
-from logreg_gui.ui.pictures.catalogue import draw
+from logreg_gui.ui.pictures.catalogue import CHARTS, draw
 from logreg_gui.ui.plotting.plot import Plot, Pointer
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Caption
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import Button, Caption
 
 
 class LivePlot(Plot):
     """A plot from the catalogue that redraws when, and only when, something that it shows has changed."""
 
-    def __init__(
-        self, session: Session, name: str, title: str, field: str = "", caption: Caption | None = None
-    ) -> None:
+    def __init__(self, session: Session, name: str, title: str, caption: Caption | None = None) -> None:
         super().__init__(title)
-        self.session, self.name, self._field, self._caption = session, name, field, caption
+        self.session, self.name, self._caption = session, name, caption
         self._shown: object = None
-        self.key: Callable[[Moment], object] = lambda moment: (moment.scene.view, moment.scene.model)
+        self.key: Callable[[ViewState], object] = lambda state: (state.scene.view, state.scene.model)
         self.resized.connect(session.redraw)
         self.released.connect(session.end_gesture)
-        session.frame.connect(self.show_moment)
+        session.redrawn.connect(self.show_state)
 
     def on_press(self, answer: Callable[[Pointer], Callable[[Pointer], None] | None]) -> None:
         def pressed(pointer: Pointer) -> None:
@@ -36,32 +35,32 @@ class LivePlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleDescription("The arrows move a cursor, with Ctrl they drag, and Enter clicks.")
 
-    def show_moment(self, moment: Moment) -> None:
-        dimmed = bool(moment.fit) and self.session.behind(self._field)
-        if not self.isVisible() or (moment.fit and self.session.awaits(self._field)):
+    def show_state(self, state: ViewState) -> None:
+        shows, feed = CHARTS[self.name].shows, self.session.feed
+        dimmed = bool(state.model) and feed.is_late(shows)
+        if not self.isVisible() or (state.model and feed.is_imminent(shows)):
             return
-        state = (
-            moment.results and (moment.results if self._field else drawn_on_the_map(moment.results)),
-            moment.fit and moment.iterations,
-            moment.theme,
-            moment.concealed,
+        key = (
+            drawn_on_the_map(state.results) if state.results and shows is RUNS else state.results,
+            state.model and state.iterations,
+            state.theme,
+            state.concealed,
             self.size(),
             dimmed,
             self.name,
-            self.key(moment),
+            self.key(state),
         )
-        if state != self._shown:
-            self._shown = state
-            picture = draw(self, self.name, moment, dimmed)
+        if key != self._shown:
+            self._shown = key
+            picture = draw(self, self.name, state, dimmed)
             if self._caption is not None:
                 self._caption.say(picture.caption)
 
 
 def drawn_on_the_map(results: Results) -> object:
     """The map is the costliest plot, and most later results leave it as it is."""
-    runs = results.fit, results.scene.solvers, results.scene.start, results.scene.selected, results.scene.seed
-    rivals = results.posterior, results.prediction, results.naive_bayes, results.svm
-    return runs, rivals, results.inference, results.inside, results.pulls is not None and results.pulls.tobytes()
+    runs = results.model, results.scene.solvers, results.scene.start, results.scene.selected, results.scene.seed
+    return runs, [results.get(result) for result in (*CHARTS["boundary"].overlays, STEP)]
 
 
 def filling(scene: Scene, panel: Panel) -> Scene:

@@ -4,25 +4,30 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from logreg_gui.analysis.landscape import Landscape
-from logreg_gui.analysis.results import clock
+from logreg_gui.analysis.derived import LOSS_SURFACE
+from logreg_gui.analysis.loss_surface import LossSurface
+from logreg_gui.analysis.solving import clock
 from logreg_gui.scene import edits
 from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Switch
-from logreg_gui.ui.moment import Moment, solver_names
 from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
 from logreg_gui.ui.panels.tools import GRAB, turn
 from logreg_gui.ui.plotting.plot import Drag, Pointer, panning, zoomed
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Caption, Card, box, holder, label
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState, solver_names
+from logreg_gui.ui.widgets.basic import Button, Caption, Card, box, holder, label
 
 
 class SurfaceCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         caption = Caption(2)
-        self.plot = LivePlot(session, "surface", "Loss surface", "landscape", caption)
-        self.plot.key = lambda moment: (moment.scene.view, moment.scene.look.surface_frame, moment.hand.surface_camera)
+        self.plot = LivePlot(session, "surface", "Loss surface", caption)
+        self.plot.key = lambda state: (
+            state.scene.view,
+            state.scene.look.surface_frame,
+            state.interaction.surface_camera,
+        )
         self.plot.on_press(self._press)
         self.plot.hovered.connect(self._hover)
         self.plot.scrolled.connect(self._zoom)
@@ -71,11 +76,13 @@ class SurfaceCard(Card):
         self.column.addWidget(self.plot, 1)
         self.column.addWidget(caption)
         self._options.hide()
-        session.frame.connect(self._show)
+        session.redrawn.connect(self._show)
 
     def _weights(self, scene: Scene) -> dict[int | None, str]:
         results = self.session.results
-        return {None: "Automatic plane"} | dict(enumerate(results.fit.weight_names if results and results.fit else ()))
+        return {None: "Automatic plane"} | dict(
+            enumerate(results.model.weight_names if results and results.model else ())
+        )
 
     def _axis(self, position: int) -> Binding:
         def write(scene: Scene, weight: int | None) -> Scene:
@@ -93,59 +100,59 @@ class SurfaceCard(Card):
         self._options.setVisible(self._more.isChecked())
         self.session.redraw()
 
-    def _show(self, moment: Moment) -> None:
-        self._reset.setVisible(moment.scene.look.surface_frame is not None)
+    def _show(self, state: ViewState) -> None:
+        self._reset.setVisible(state.scene.look.surface_frame is not None)
         for field in self._fields if self._options.isVisible() else ():
-            field.refresh(moment.scene)
+            field.refresh(state.scene)
 
     def _resized(self) -> None:
         room = self.plot.room(self.session.theme)
         self.session.set_aspect("surface_aspect", room.width() / room.height())
 
     @property
-    def _landscape(self) -> Landscape | None:
+    def _surface(self) -> LossSurface | None:
         """The surface, if it is in view from above."""
-        moment = self.session.moment
-        return moment.shown.landscape if moment.fit and self.plot.picture.axes is not None else None
+        state = self.session.state
+        return state.shown.get(LOSS_SURFACE) if state.model and self.plot.picture.axes is not None else None
 
-    def _iterate_under(self, landscape: Landscape, pointer: Pointer) -> tuple[int, int] | None:
+    def _iterate_under(self, surface: LossSurface, pointer: Pointer) -> tuple[int, int] | None:
         """Return a solver and one of its iterations."""
-        distances = [pointer.distances(trail.places) for trail in landscape.trails]
-        solver = min(self.session.moment.back_to_front[::-1], key=lambda k: distances[k].min())
+        distances = [pointer.distances(trail.places) for trail in surface.paths]
+        solver = min(self.session.state.back_to_front[::-1], key=lambda k: distances[k].min())
         if distances[solver].min() > self.session.theme.px(GRAB):
             return None
-        trail, near = landscape.trails[solver], distances[solver]
+        trail, near = surface.paths[solver], distances[solver]
         return solver, int(trail.iterations[0 if near[0] <= self.session.theme.px(GRAB) else near.argmin()])
 
     def _press(self, pointer: Pointer) -> Drag | None:
         session = self.session
-        if (landscape := self._landscape) is None:
+        if (surface := self._surface) is None:
             return turn(session, pointer, "surface_camera") if session.scene.view.surface_3d else None
-        session.hold(probe=None)
-        found = self._iterate_under(landscape, pointer)
+        session.interact(probe=None)
+        found = self._iterate_under(surface, pointer)
         if found is None:
             return panning(pointer, lambda frame: session.set("", "look.surface_frame", tuple(frame)))
         solver, iteration = found
         if iteration:
-            run = session.moment.shown.runs[solver]
+            run = session.state.shown.runs[solver]
             if solver < len(session.scene.solvers):
                 session.set("Select solver", "selected", solver)
             session.seek(float(clock(run, session.scene.view.clock)[min(iteration, run.iterations)]))
             return None
-        plane, held = landscape.terrain.plane, session.scene.start.held
+        plane, held = surface.heights.plane, session.scene.start.by_hand
         return lambda moved: session.edit(
-            "Move the start", partial(edits.start_at, weights=plane.weights(moved.confined), held=held)
+            "Move the start", partial(edits.start_at, weights=plane.weights(moved.confined), by_hand=held)
         )
 
     def _zoom(self, pointer: Pointer, factor: float) -> None:
-        if self._landscape:
+        if self._surface:
             self.session.set("", "look.surface_frame", tuple(zoomed(pointer, factor)))
 
     def _hover(self, pointer: Pointer | None) -> None:
-        session, landscape, text, probe, found = self.session, self._landscape, "", None, None
-        if pointer and landscape:
-            if found := self._iterate_under(landscape, pointer):
-                results = session.moment.shown
+        session, surface, text, probe, found = self.session, self._surface, "", None, None
+        if pointer and surface:
+            if found := self._iterate_under(surface, pointer):
+                results = session.state.shown
                 run = results.runs[found[0]]
                 iteration = min(found[1], run.iterations)
                 name = (
@@ -154,10 +161,10 @@ class SurfaceCard(Card):
                     else "The start: drag it"
                 )
                 text, probe = f"{name}\nobjective {run.objective[iteration]:.5g}", run.weights[iteration]
-            elif landscape.terrain.frame.holds(*pointer.place[:, None]).all():
-                text = f"objective {landscape.terrain.objective_under(pointer.place[None])[0]:.4g}"
-                probe = landscape.terrain.plane.weights(pointer.place)
+            elif surface.heights.frame.holds(*pointer.place[:, None]).all():
+                text = f"objective {surface.heights.objective_under(pointer.place[None])[0]:.4g}"
+                probe = surface.heights.plane.weights(pointer.place)
         self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
         self.plot.say(text, pointer)
-        if probe is not None or session.hand.probe is not None:
-            session.hold(probe=probe)
+        if probe is not None or session.interaction.probe is not None:
+            session.interact(probe=probe)

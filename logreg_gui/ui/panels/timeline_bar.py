@@ -5,9 +5,9 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy
 
-from logreg_gui.ui.moment import Moment
-from logreg_gui.ui.session import Session
-from logreg_gui.ui.widgets import Button, Caption, Card, Combo, Slider, box, explain, label
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.widgets.basic import Button, Caption, Card, Combo, Slider, box, explain, label
 
 STEPS = 2_000
 SPEEDS: dict[object, str] = {0.25: "¼×", 0.5: "½×", 1.0: "1×", 2.0: "2×", 4.0: "4×"}
@@ -23,7 +23,7 @@ class TimelineBar(Card):
             Caption(1, wraps=False, align=Qt.AlignmentFlag.AlignRight),
             Combo(),
         )
-        self.slider.valueChanged.connect(lambda step: session.seek(session.span.position(step / STEPS)))
+        self.slider.valueChanged.connect(lambda step: session.seek(session.extent.position(step / STEPS)))
         self.time.setObjectName("time")
         self.time.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         explain(self.slider, "Timeline", "Scrub through the run. The early steps, where most happens, get more room.")
@@ -50,17 +50,17 @@ class TimelineBar(Card):
         row.setStretchFactor(self.slider, 1)
         self.column.addLayout(row)
         self.column.setContentsMargins(10, 5, 10, 5)
-        session.frame.connect(self._show)
+        session.redrawn.connect(self._show)
 
-    def _show(self, moment: Moment) -> None:
-        timeline, span = self.session.timeline, self.session.span
+    def _show(self, state: ViewState) -> None:
+        timeline, extent = self.session.timeline, self.session.extent
         self.play.set_icon("pause" if timeline.playing else "play")
         self.play.setText("Pause" if timeline.playing else "Play")
-        self.slider.show_value(round(STEPS * span.fraction(timeline.position)))
-        now = span.end if timeline.position is None else min(timeline.position, span.end)
+        self.slider.show_value(round(STEPS * extent.fraction(timeline.position)))
+        now = extent.end if timeline.position is None else min(timeline.position, extent.end)
         text = {
-            "iteration": f"Iteration {int(now):,} of {int(span.end):,}",
-            "passes": f"Pass {now:,.1f} of {span.end:,.1f}",
-            "seconds": f"{1000 * now:,.2f} of {1000 * span.end:,.2f} ms",
+            "iteration": f"Iteration {int(now):,} of {int(extent.end):,}",
+            "passes": f"Pass {now:,.1f} of {extent.end:,.1f}",
+            "seconds": f"{1000 * now:,.2f} of {1000 * extent.end:,.2f} ms",
         }
-        self.time.say(text[moment.scene.view.clock] if moment.fit else "")
+        self.time.say(text[state.scene.view.clock] if state.model else "")

@@ -18,7 +18,7 @@ from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.ui.pictures.curve import plotted, straightened
 from logreg_gui.ui.pictures.handles import BRUSH, Handles
 from logreg_gui.ui.plotting.plot import Drag, Pointer, panning
-from logreg_gui.ui.session import Session
+from logreg_gui.ui.state.session import Session
 
 GRAB = 10  # pixels within which a point is hit
 TREMOR = 3  # pixels that a click may slip without becoming a drag
@@ -32,7 +32,7 @@ def row_under(session: Session, pointer: Pointer) -> int | None:
 
 
 def selected_rows(session: Session) -> Indices:
-    return np.flatnonzero(np.isin(session.scene.data.table.ids, session.hand.selection))
+    return np.flatnonzero(np.isin(session.scene.data.table.ids, session.interaction.selection))
 
 
 def _moving(session: Session, start: Pointer, rows: Indices, name: str) -> Drag:
@@ -49,7 +49,7 @@ def _moving(session: Session, start: Pointer, rows: Indices, name: str) -> Drag:
 
 
 def _place(session: Session, places: np.ndarray, name: str) -> None:
-    session.edit(name, partial(edits.add_points, x=places[:, 0], y=places[:, 1], label=session.hand.label))
+    session.edit(name, partial(edits.add_points, x=places[:, 0], y=places[:, 1], label=session.interaction.label))
 
 
 def point(session: Session, start: Pointer) -> Drag | None:
@@ -70,7 +70,7 @@ def spray(session: Session, start: Pointer) -> Drag:
 
     def drag(pointer: Pointer) -> None:
         nonlocal last
-        session.hold(brush=tuple(pointer.place))
+        session.interact(brush=tuple(pointer.place))
         if pointer.inside and norm(pointer.pixel - last) >= SPRAY_EVERY:
             last = pointer.pixel
             puff(pointer, 1)
@@ -81,7 +81,7 @@ def spray(session: Session, start: Pointer) -> Drag:
 
 def erase(session: Session, start: Pointer) -> Drag:
     def drag(pointer: Pointer) -> None:
-        session.hold(brush=tuple(pointer.place))
+        session.interact(brush=tuple(pointer.place))
         points = plotted(session.scene, MAX_ROWS)
         rows = points.rows[pointer.distances(points.places) <= session.theme.px(BRUSH)]
         if len(rows):
@@ -98,16 +98,16 @@ def delete(session: Session, start: Pointer) -> None:
 
 def select(session: Session, start: Pointer) -> Drag:
     row, scene = row_under(session, start), session.scene
-    if row is not None and scene.data.table.ids[row] in session.hand.selection:
+    if row is not None and scene.data.table.ids[row] in session.interaction.selection:
         return _moving(session, start, selected_rows(session), "Move points")
-    kept = session.hand.selection[: None if start.shift else 0]
-    session.hold(selection=kept if row is None else np.append(kept, scene.data.table.ids[row]))
+    kept = session.interaction.selection[: None if start.shift else 0]
+    session.interact(selection=kept if row is None else np.append(kept, scene.data.table.ids[row]))
     points = plotted(scene, MAX_ROWS)
 
     def drag(pointer: Pointer) -> None:
         (left, bottom), (right, top) = np.sort([start.place, pointer.confined], axis=0)
         box = Frame(left, right, bottom, top)
-        session.hold(box=box, selection=np.union1d(kept, points.ids[box.holds(*points.places.T)]))
+        session.interact(box=box, selection=np.union1d(kept, points.ids[box.holds(*points.places.T)]))
 
     return drag
 
@@ -117,22 +117,22 @@ def pan(session: Session, start: Pointer) -> Drag:
 
 
 def fit_by_hand(session: Session, start: Pointer) -> Drag | None:
-    moment, view = session.moment, start.view
-    if (handles := Handles.of(moment, view)) is None:
+    state, view = session.state, start.view
+    if (handles := Handles.of(state, view)) is None:
         session.refused.emit("Fitting by hand needs two classes, linear features and numbers on the axes.")
         return None
     on_tip = norm(start.pixel - handles.centre - handles.arrow) < session.theme.px(2 * GRAB)
     session.seek(None)
 
     def drag(pointer: Pointer) -> None:
-        arrow = (pointer.pixel - handles.centre) * (1, len(moment.scene.axes) - 1)
+        arrow = (pointer.pixel - handles.centre) * (1, len(state.scene.axes) - 1)
         moved = (
             replace(handles, arrow=arrow if norm(arrow) > 2 else handles.arrow)
             if on_tip
             else replace(handles, centre=pointer.pixel)
         )
-        session.hold(pivot=tuple(view.places(moved.centre)))
-        session.edit("Fit by hand", partial(edits.start_at, weights=moved.weights(moment, view), held=True))
+        session.interact(pivot=tuple(view.places(moved.centre)))
+        session.edit("Fit by hand", partial(edits.start_at, weights=moved.weights(state, view), by_hand=True))
 
     drag(start)
     return drag
@@ -157,11 +157,11 @@ def threshold(session: Session, start: Pointer) -> Drag:
 
 
 def turn(session: Session, start: Pointer, camera: str) -> Drag:
-    before = getattr(session.hand, camera)
+    before = getattr(session.interaction, camera)
 
     def drag(pointer: Pointer) -> None:
         right, down = (pointer.pixel - start.pixel) / 150
-        session.hold(**{camera: (before[0] + right, float(np.clip(before[1] + down, 0.02, 1.55)))})
+        session.interact(**{camera: (before[0] + right, float(np.clip(before[1] + down, 0.02, 1.55)))})
 
     return drag
 

@@ -1,49 +1,91 @@
 """Every plot by name: the one way from a moment to a widget, for the window and for exports."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from typing import Any
 
-from logreg_gui.ui.moment import Moment
+from logreg_gui.analysis.derived import (
+    BAND,
+    COEFFICIENTS,
+    LOSS_SURFACE,
+    NAIVE_BAYES,
+    OPTIMUM,
+    PATH,
+    POSTERIOR,
+    PREDICTION,
+    PULLS,
+    QUALITY,
+    RUNS,
+    STEP,
+    SVM,
+)
+from logreg_gui.runtime.derived import Derived
+from logreg_gui.scene.scene import Look
 from logreg_gui.ui.pictures import charts
 from logreg_gui.ui.pictures.boundary import boundary_picture
 from logreg_gui.ui.pictures.curve import curve_picture
 from logreg_gui.ui.pictures.progress import convergence_picture, step_picture
-from logreg_gui.ui.pictures.solid import solid_model, solid_surface
 from logreg_gui.ui.pictures.surface import surface_picture
+from logreg_gui.ui.pictures.three_d import model_in_3d, surface_in_3d
 from logreg_gui.ui.plotting.picture import Picture
 from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.state.view_state import ViewState
 
-Drawing = Callable[[Moment, float, float], Picture]
+Drawing = Callable[[ViewState, float, float], Picture]
 
-DRAWINGS: dict[str, Drawing] = {
-    "convergence": convergence_picture,
-    "step": step_picture,
-    "odds": charts.odds_picture,
-    "path": charts.path_picture,
-    "validation": charts.validation_picture,
-    "roc": charts.roc_picture,
-    "calibration": charts.calibration_picture,
-    "margins": charts.margins_picture,
-    "step-cost": charts.step_cost_picture,
+
+@dataclass(frozen=True)
+class Chart:
+    drawing: Drawing
+    shows: Derived[Any]  # the plot dims while this result is out of date
+    overlays: tuple[Derived[Any], ...] = ()
+
+
+CHARTS = {
+    "boundary": Chart(boundary_picture, RUNS, (NAIVE_BAYES, SVM, PULLS, POSTERIOR, PREDICTION, BAND)),
+    "surface": Chart(surface_picture, LOSS_SURFACE, (POSTERIOR,)),
+    "convergence": Chart(convergence_picture, OPTIMUM),
+    "step": Chart(step_picture, STEP),
+    "odds": Chart(charts.odds_picture, COEFFICIENTS),
+    "path": Chart(charts.path_picture, PATH),
+    "validation": Chart(charts.validation_picture, PATH),
+    "roc": Chart(charts.roc_picture, QUALITY),
+    "calibration": Chart(charts.calibration_picture, QUALITY),
+    "margins": Chart(charts.margins_picture, QUALITY),
+    "step-cost": Chart(charts.step_cost_picture, RUNS),
 }
 
 
-def drawing(name: str, moment: Moment) -> Drawing:
-    scene = moment.scene
+def needs(names: Iterable[str]) -> tuple[Derived[Any], ...]:
+    """Return the results that these plots draw: first what each is about, then what lies over that."""
+    chosen = [CHARTS[name] for name in names]
+    overlays = (result for chart in chosen for result in chart.overlays)
+    return tuple(dict.fromkeys([*(chart.shows for chart in chosen), *overlays]))
+
+
+def in_view(look: Look) -> list[str]:
+    """Return the plots that the window shows. A tab's table needs what its first plot needs."""
+    quality = "roc" if look.quality == "scores" else look.quality
+    tab = {"coefficients": "odds", "quality": quality}.get(look.tab, look.tab)
+    return [tab if panel == "tabs" else panel for panel in look.panels]
+
+
+def drawing(name: str, state: ViewState) -> Drawing:
+    scene = state.scene
     if name == "preview" and len(scene.axes) == 2:
         return lambda *arguments: replace(boundary_picture(*arguments), bar=None)
     if name in ("boundary", "preview"):
         if len(scene.axes) == 1:
             return curve_picture
-        return solid_model if scene.view.model_3d and moment.fit else boundary_picture
+        return model_in_3d if scene.view.model_3d and state.model else boundary_picture
     if name == "surface":
-        return solid_surface if scene.view.surface_3d else surface_picture
-    return DRAWINGS[name]
+        return surface_in_3d if scene.view.surface_3d else surface_picture
+    return CHARTS[name].drawing
 
 
-def draw(plot: Plot, name: str, moment: Moment, dimmed: bool = False) -> Picture:
-    chosen = drawing(name, moment)
-    room = plot.room(moment.theme, axes=chosen not in (solid_model, solid_surface), bar=chosen is boundary_picture)
-    picture = chosen(moment, room.width(), room.height())
-    plot.display(picture, moment.theme, dimmed)
+def draw(plot: Plot, name: str, state: ViewState, dimmed: bool = False) -> Picture:
+    chosen = drawing(name, state)
+    room = plot.room(state.theme, axes=chosen not in (model_in_3d, surface_in_3d), bar=chosen is boundary_picture)
+    picture = chosen(state, room.width(), room.height())
+    plot.display(picture, state.theme, dimmed)
     return picture

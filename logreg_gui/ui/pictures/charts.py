@@ -2,15 +2,16 @@
 
 import numpy as np
 
+from logreg_gui.analysis.derived import COEFFICIENTS, PATH, QUALITY
 from logreg_gui.analysis.odds import level_terms, natural_units
 from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.plane import Frame
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import racing
 
 RATES = Frame(-0.03, 1.03, -0.04, 1.04)
@@ -18,16 +19,16 @@ MOST_ROWS = 14
 MOST_PATHS = 60
 
 
-def odds_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None or (table := moment.shown.inference) is None:
-        return waiting(moment, "The plot of odds ratios")
-    theme, fit = moment.theme, table.fit
+def odds_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None or (table := state.shown.get(COEFFICIENTS)) is None:
+        return waiting(state, "The plot of odds ratios")
+    theme, model = state.theme, table.model
     if not table.has_odds:
         return message(" ".join(table.notes), theme)
-    slopes = np.flatnonzero(np.arange(fit.problem.size) % fit.problem.shape[1] >= fit.features.intercept)
+    slopes = np.flatnonzero(np.arange(model.problem.size) % model.problem.shape[1] >= model.features.intercept)
     shown = slopes[: max(min(MOST_ROWS, int(height / theme.px(15))), 1)]
     low, high = table.interval or (table.estimates, table.estimates)
-    units, terms = natural_units(fit), shown % fit.problem.shape[1]
+    units, terms = natural_units(model), shown % model.problem.shape[1]
     middle, low, high = (
         ((values * units).ravel()[shown] / np.log(10)).clip(-100, 100) for values in (table.estimates, low, high)
     )
@@ -37,8 +38,8 @@ def odds_picture(moment: Moment, width: float, height: float) -> Picture:
     marks: list[Mark] = [Lines(line((0, frame.bottom), (0, frame.top)), theme.muted, 1, dash=DASHED)]
     marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
     marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
-    are_odds = level_terms(fit)[terms]
-    names = map(_odds_name, (fit.weight_names[j] for j in shown), units[terms], are_odds)
+    are_odds = level_terms(model)[terms]
+    names = map(_odds_name, (model.weight_names[j] for j in shown), units[terms], are_odds)
     label = "odds ratio for one unit" if (units[terms] == 1).all() else "odds ratio"
     if are_odds.any():
         label = "odds" if are_odds.all() else "odds or odds ratio"
@@ -55,10 +56,10 @@ def _odds_name(name: str, unit: float, is_odds: bool) -> str:
     return name if unit == 1 else f"{name}, per {power_of_ten(round(np.log10(unit)))}"
 
 
-def path_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None or (path := moment.shown.path) is None:
-        return waiting(moment, "The λ path")
-    theme, model, x = moment.theme, moment.scene.model, np.log10(path.strengths)
+def path_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None or (path := state.shown.get(PATH)) is None:
+        return waiting(state, "The λ path")
+    theme, spec, x = state.theme, state.scene.model, np.log10(path.strengths)
     sizes = np.abs(path.weights)  # name the weights that lead over most of the path
     order = np.argsort(-(sizes / (sizes.max(axis=1, keepdims=True) + 1e-300)).sum(axis=0))
     weights = path.weights[:, order[:MOST_PATHS]]
@@ -75,14 +76,14 @@ def path_picture(moment: Moment, width: float, height: float) -> Picture:
         for column, colour in zip(weights.T[::-1], colours[::-1])
     ]
     keys = [Key(path.names[j], colour) for j, colour in zip(order[: 6 if height > theme.px(170) else 2], colours)]
-    marks += _lambda_line(moment, frame)
-    kind = "If there were an L2 penalty. " * (model.penalty == "none")
+    marks += _lambda_line(state, frame)
+    kind = "If there were an L2 penalty. " * (spec.penalty == "none")
     return Picture(frame, (log_axis("λ", *frame[:2], grid=False), Axis("weight")), marks, (), keys, caption=kind)
 
 
-def validation_picture(moment: Moment, width: float, height: float) -> Picture:
-    theme = moment.theme
-    if moment.fit is None or (path := moment.shown.path) is None:
+def validation_picture(state: ViewState, width: float, height: float) -> Picture:
+    theme = state.theme
+    if state.model is None or (path := state.shown.get(PATH)) is None:
         return Picture()
     if path.loss is None or path.loss_error is None or path.best is None:
         working = f"Cross-validating… {path.progress:.0%}"
@@ -97,24 +98,24 @@ def validation_picture(moment: Moment, width: float, height: float) -> Picture:
         Area(band, theme.ink, 0.1),
         Lines(np.column_stack([x, path.loss]), theme.ink, 2),
         Markers(np.array([np.log10(path.best), low]), Symbol("star", 14, theme.star, theme.ink, 0.9)),
-        *_lambda_line(moment, frame),
+        *_lambda_line(state, frame),
     ]
     return Picture(frame, (log_axis("λ", *frame[:2], grid=False), Axis("CV loss")), marks)
 
 
-def _lambda_line(moment: Moment, frame: Frame) -> list[Mark]:
-    at = float(np.clip(np.log10(moment.scene.model.lam or 1e-300), frame.left + 0.03, frame.right - 0.03))
-    return [Lines(line((at, frame.bottom), (at, frame.top)), moment.theme.warning, 2)]
+def _lambda_line(state: ViewState, frame: Frame) -> list[Mark]:
+    at = float(np.clip(np.log10(state.scene.model.lam or 1e-300), frame.left + 0.03, frame.right - 0.03))
+    return [Lines(line((at, frame.bottom), (at, frame.top)), state.theme.warning, 2)]
 
 
-def roc_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None or (quality := moment.shown.quality) is None:
-        return waiting(moment, "The ROC curve")
-    theme = moment.theme
+def roc_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None or (quality := state.shown.get(QUALITY)) is None:
+        return waiting(state, "The ROC curve")
+    theme = state.theme
     if quality.roc is None:
         return message("An ROC curve needs two classes, with points of both among those tested.", theme)
     false_rate, true_rate, area = quality.roc
-    positive, curve = moment.fit.likelihood.outputs[0], np.column_stack([false_rate, true_rate])
+    positive, curve = state.model.likelihood.outputs[0], np.column_stack([false_rate, true_rate])
     confusion = quality.scores["Logistic"][-1].confusion
     called = confusion[:, positive] / confusion.sum(axis=1)
     dot = Symbol("o", 10, theme.ink, theme.card)
@@ -126,27 +127,27 @@ def roc_picture(moment: Moment, width: float, height: float) -> Picture:
     ]
     keys = [
         Key(f"AUC {area:.3f}", theme.classes[0]),
-        Key(f"threshold {moment.scene.view.threshold:.2g}", "", symbol=dot),
+        Key(f"threshold {state.scene.view.threshold:.2g}", "", symbol=dot),
     ]
-    caption = f"Detecting {moment.fit.output_names[0]}, {_tested_on(moment)}."
+    caption = f"Detecting {state.model.output_names[0]}, {_tested_on(state)}."
     return Picture(
         RATES, (Axis("false positive rate"), Axis("true positive rate")), marks, (), keys, (1, 0), caption=caption
     )
 
 
-def calibration_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None or (quality := moment.shown.quality) is None:
-        return waiting(moment, "The calibration curve")
-    theme, (predicted, observed, counts) = moment.theme, quality.calibration
+def calibration_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None or (quality := state.shown.get(QUALITY)) is None:
+        return waiting(state, "The calibration curve")
+    theme, (predicted, observed, counts) = state.theme, quality.calibration
     places = np.column_stack([predicted, observed])
     marks: list[Mark] = [Lines(line((0, 0), (1, 1)), theme.muted, 1, dash=DASHED), Lines(places, theme.classes[0], 2)]
     marks += (
         Markers(p, Symbol("o", round(6 + 9 * (n / counts.max()) ** 0.5), theme.classes[0], theme.card))
         for p, n in zip(places, counts)
     )
-    subject = moment.fit.output_names[0] if moment.fit.binary else "likeliest class"
+    subject = state.model.output_names[0] if state.model.binary else "likeliest class"
     sizes = f"{counts.min():,}" if counts.min() == counts.max() else f"{counts.min():,} to {counts.max():,}"
-    caption = f"Bins of {sizes}, {_tested_on(moment)}."
+    caption = f"Bins of {sizes}, {_tested_on(state)}."
     axes = Axis(f"predicted P({subject})"), Axis("observed share")
     return Picture(_rates_showing(places), axes, marks, caption=caption)
 
@@ -162,14 +163,14 @@ def _rates_showing(places: Matrix) -> Frame:
     return Frame(low - pad, high + pad, low - pad, high + pad)
 
 
-def _tested_on(moment: Moment) -> str:
-    return "on the held-out points" if moment.fit and moment.fit.dataset.test else "on the training points"
+def _tested_on(state: ViewState) -> str:
+    return "on the held-out points" if state.model and state.model.dataset.test else "on the training points"
 
 
-def margins_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None or (quality := moment.shown.quality) is None:
-        return waiting(moment, "The plot of margins")
-    theme, fit = moment.theme, moment.fit
+def margins_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None or (quality := state.shown.get(QUALITY)) is None:
+        return waiting(state, "The plot of margins")
+    theme, model = state.theme, state.model
     left, right = (
         float(np.clip(quality.margins.min() - 0.5, -30, -3)),
         float(np.clip(quality.margins.max() + 0.5, 3, 12)),
@@ -184,16 +185,16 @@ def margins_picture(moment: Moment, width: float, height: float) -> Picture:
     places = np.column_stack([margins, np.logaddexp(0, -margins)])
     marks += (
         Markers(places[quality.margin_labels == k], class_symbol(theme, label, 8))
-        for k, label in enumerate(fit.dataset.classes)
+        for k, label in enumerate(model.dataset.classes)
     )
     keys = [Key("logistic", theme.ink), Key("hinge", theme.rival), Key("0-1", theme.muted, DOTTED)]
-    label = "margin: negative on the wrong side" if fit.binary else "margin over the nearest rival class"
+    label = "margin: negative on the wrong side" if model.binary else "margin over the nearest rival class"
     return Picture(Frame(left, right, 0.05 * left, 1.05 - left), (Axis(label), Axis("loss")), marks, (), keys)
 
 
-def step_cost_picture(moment: Moment, width: float, height: float) -> Picture:
+def step_cost_picture(state: ViewState, width: float, height: float) -> Picture:
     """Multiplications in one step, with n rows and d weights."""
-    theme, rows = racing(moment.theme, ("newton", "bfgs", "lbfgs")), 1_000
+    theme, rows = racing(state.theme, ("newton", "bfgs", "lbfgs")), 1_000
     d = np.geomspace(2, 10_000, 60)
     costs = {"Newton": rows * d**2 + d**3 / 3, "BFGS": 2 * rows * d + 3 * d**2, "L-BFGS": 2 * rows * d + 40 * d}
     marks: list[Mark] = [

@@ -4,16 +4,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.analysis.fit import Fit
+from logreg_gui.analysis.derived import BAND, NAIVE_BAYES, POSTERIOR, PREDICTION, SVM
 from logreg_gui.analysis.inference import Z_95
-from logreg_gui.analysis.section import Section
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Vector
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import visible_frame
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import FAN, chance_label, slice_caption
 from logreg_gui.ui.pictures.handles import hand_marks
@@ -21,6 +21,7 @@ from logreg_gui.ui.pictures.points import Cloud, class_keys, cloud, point_marks
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Symbol, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import blend
 
 SAMPLES = 256
@@ -51,101 +52,107 @@ def threshold_height(scene: Scene) -> float:
     return LINKS[scene.model.link].predictor(scene.view.threshold) if straightened(scene) else scene.view.threshold
 
 
-def curve_picture(moment: Moment, width: float, height: float) -> Picture:
-    scene, fit, theme = moment.scene, moment.fit, moment.theme
+def curve_picture(state: ViewState, width: float, height: float) -> Picture:
+    scene, model, theme = state.scene, state.model, state.theme
     across = visible_frame(scene, width / height)[:2]
     heights = class_heights(scene)
     frame = Frame(
         *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - 0.08, 1.08))
     )
     view, marks = Viewport(frame, width, height), list[Mark]()
-    keys = class_keys(scene, theme) if moment.for_export else []
+    keys = class_keys(scene, theme) if state.for_export else []
     subject = scene.positive or "class"
     label = (
         f"{LINKS[scene.model.link].scale_name} of {subject}" if straightened(scene) else chance_label(scene, subject)
     )
-    if fit:
-        grid = regions.section(fit, scene, frame, SAMPLES, 1)
-        colours = regions.map_colours(fit, grid.predictor(moment.weights()), theme)
+    if model:
+        grid = regions.section(model, scene, frame, SAMPLES, 1)
+        colours = regions.map_colours(model, grid.predictor(state.weights()), theme)
         marks.append(Image(colours, frame))
-        marks += _two_classes(moment, grid, keys) if fit.binary else _many_classes(moment, grid)
-    marks += point_marks(moment, plotted(scene), view) + hand_marks(moment, view)
+        marks += _two_classes(state, grid, keys) if model.binary else _many_classes(state, grid)
+    marks += point_marks(state, plotted(scene), view) + hand_marks(state, view)
     ticks = None if straightened(scene) else tuple((k / 4, f"{k / 4:g}") for k in range(5))
     axes = column_axis(scene.data.table[scene.axes[0]], *across), Axis(label, ticks)
-    caption = "The points lie at ±∞ on this scale. " * straightened(scene) + slice_caption(scene, moment.for_export)
-    rising = fit is None or not fit.binary or np.diff(grid.predictor(moment.shown.best_weights)[0, 0, [0, -1]]) > 0
+    caption = "The points lie at ±∞ on this scale. " * straightened(scene) + slice_caption(scene, state.for_export)
+    rising = (
+        model is None or not model.binary or np.diff(grid.predictor(state.shown.run.weights[-1])[0, 0, [0, -1]]) > 0
+    )
     return Picture(frame, axes, marks, (), keys, (0 if rising else 1, 0.8), caption=caption)
 
 
-def _two_classes(moment: Moment, grid: Section, keys: list[Key]) -> list[Mark]:
-    scene, theme, results, fit, x = moment.scene, moment.theme, moment.shown, grid.fit, grid.x
+def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
+    scene, theme, results, model, x = state.scene, state.theme, state.shown, grid.model, grid.x
 
-    def curve(z: Vector, model: Fit = fit) -> Array:
-        return np.column_stack([x, z if straightened(scene) else model.link.probability(z)])
+    def curve(z: Vector, spec: Model = model) -> Array:
+        return np.column_stack([x, z if straightened(scene) else spec.link.probability(z)])
 
     def predictor(weights: Vector) -> Vector:
         return grid.predictor(weights)[0, 0]
 
+    posterior, prediction = results.get(POSTERIOR), results.get(PREDICTION)
     level = threshold_height(scene)
     marks: list[Mark] = [Lines(line((x[0], level), (x[-1], level)), theme.ink, 1, 0.6, DASHED)]
-    over = curve(predictor(moment.weights()))[:, 1] > level
+    over = curve(predictor(state.weights()))[:, 1] > level
     marks += (Lines(line((at, -2 * EDGE), (at, level)), theme.ink, 1, 0.6, DASHED) for at in x[:-1][np.diff(over)])
-    if (table := results.inference) and table.root is not None and not results.posterior:
+    if (table := results.get(BAND)) and table.root is not None and not posterior:
         margin = Z_95 * np.hypot.reduce(grid.predictor(table.root)[:, 0], axis=0)
         best = predictor(table.weights)
         marks.append(Area(np.vstack([curve(best - margin), curve(best + margin)[::-1]]), theme.ink, 0.1))
         keys.append(Key("95% confidence band", "", symbol=Symbol("s", 12, blend(theme.card, theme.ink, 0.2))))
-    if results.posterior:
-        marks += (Lines(curve(predictor(draw)), theme.ink, 1, 0.3) for draw in results.posterior.draws[:FAN])
+    if posterior:
+        marks += (Lines(curve(predictor(draw)), theme.ink, 1, 0.3) for draw in posterior.draws[:FAN])
         keys.append(Key("posterior draws", blend(theme.card, theme.ink, 0.4)))
-    if results.prediction and results.prediction.probabilities.shape[1] == 1 and not straightened(scene):
-        averaged = results.prediction.probabilities[fit.likelihood.outputs[0], 0]
-        marks.append(
-            Lines(np.column_stack([results.prediction.frame.grid(len(averaged), 1)[0], averaged]), theme.warning, 2.4)
-        )
+    if prediction and prediction.probabilities.shape[1] == 1 and not straightened(scene):
+        averaged = prediction.probabilities[model.likelihood.outputs[0], 0]
+        marks.append(Lines(np.column_stack([prediction.frame.grid(len(averaged), 1)[0], averaged]), theme.warning, 2.4))
         keys.append(Key("posterior prediction", theme.warning))
-    if results.naive_bayes:
-        scores, positive = grid.naive_bayes(results.naive_bayes)[:, 0], fit.likelihood.outputs[0]
+    if bayes := results.get(NAIVE_BAYES):
+        scores, positive = grid.naive_bayes(bayes)[:, 0], model.likelihood.outputs[0]
         values = scores[positive] - scores[1 - positive] if straightened(scene) else softmax(scores)[positive]
         marks.append(Lines(np.column_stack([x, values]), theme.second_rival, 2.2, dash=DASHED))
         keys.append(Key("naive Bayes", theme.second_rival, DASHED))
-    if results.svm:
+    if svm := results.get(SVM):
         for height, dash in (-1, DASHED), (0, ()), (1, DASHED):
-            crossings = x[np.flatnonzero(np.diff(predictor(results.svm.weights) > height))]
+            crossings = x[np.flatnonzero(np.diff(predictor(svm.weights) > height))]
             marks += (
                 Lines(line((at, -2 * EDGE), (at, 2 * EDGE)), theme.rival, 1.3 if dash else 2.2, dash=dash)
                 for at in crossings
             )
         keys.append(Key("SVM", theme.rival))
-    if (ghost := moment.hand.ghost) and ghost.fit.binary and tuple(ghost.fit.dataset.codings) == scene.data.inputs:
-        pinned = replace(grid, fit=ghost.fit).predictor(ghost.weights)[0, 0]
-        marks.append(Lines(curve(pinned, ghost.fit), theme.muted, 2.6, 0.6, DOTTED))
+    if (
+        (pinned_fit := state.interaction.pinned_fit)
+        and pinned_fit.model.binary
+        and tuple(pinned_fit.model.dataset.codings) == scene.data.inputs
+    ):
+        pinned = replace(grid, model=pinned_fit.model).predictor(pinned_fit.weights)[0, 0]
+        marks.append(Lines(curve(pinned, pinned_fit.model), theme.muted, 2.6, 0.6, DOTTED))
         keys.append(Key("pinned", theme.muted, DOTTED))
     if scene.view.slope and not straightened(scene):
-        z = predictor(moment.weights())
-        density = np.abs(fit.link.derivatives(z, 1.0)[1]) * fit.link.probability(z)
+        z = predictor(state.weights())
+        density = np.abs(model.link.derivatives(z, 1.0)[1]) * model.link.probability(z)
         marks.append(Lines(np.column_stack([x, density]), theme.rival, 2))
         keys.append(Key("slope in z, σ′", theme.rival))
-    if moment.hand.probe is not None and len(moment.hand.probe) == fit.problem.size:
-        marks.append(Lines(curve(predictor(moment.hand.probe)), theme.warning, 2.2, dash=DASHED))
+    if state.interaction.probe is not None and len(state.interaction.probe) == model.problem.size:
+        marks.append(Lines(curve(predictor(state.interaction.probe)), theme.warning, 2.2, dash=DASHED))
     return marks + [
-        Lines(curve(predictor(moment.weights(k))), theme.solvers[k], 2.8 if k == moment.selected else 1.7)
-        for k in moment.back_to_front
+        Lines(curve(predictor(state.weights(k))), theme.solvers[k], 2.8 if k == state.selected else 1.7)
+        for k in state.back_to_front
     ]
 
 
-def _many_classes(moment: Moment, grid: Section) -> list[Mark]:
-    fit, results, marks = grid.fit, moment.shown, list[Mark]()
+def _many_classes(state: ViewState, grid: Slice) -> list[Mark]:
+    model, results, marks = grid.model, state.shown, list[Mark]()
 
     def curves(probabilities: Array, width: float, alpha: float = 1.0, dash: tuple[float, ...] = ()) -> None:
-        for row, k in zip(probabilities[:, 0], fit.dataset.classes):
-            marks.append(Lines(np.column_stack([grid.x, row]), moment.theme.classes[k], width, alpha, dash))
+        for row, k in zip(probabilities[:, 0], model.dataset.classes):
+            marks.append(Lines(np.column_stack([grid.x, row]), state.theme.classes[k], width, alpha, dash))
 
-    for draw in results.posterior.draws[: FAN // 2] if results.posterior else ():
-        curves(fit.likelihood.probabilities(grid.predictor(draw)), 1, 0.3)
-    if results.naive_bayes:
-        curves(softmax(grid.naive_bayes(results.naive_bayes)), 1.6, dash=DASHED)
-    averaged = results.prediction and results.prediction.probabilities.shape[1:] == (1, len(grid.x))
-    own = fit.likelihood.probabilities(grid.predictor(moment.weights()))
-    curves(results.prediction.probabilities if averaged and results.prediction else own, 2.6)
+    posterior, prediction = results.get(POSTERIOR), results.get(PREDICTION)
+    for draw in posterior.draws[: FAN // 2] if posterior else ():
+        curves(model.likelihood.probabilities(grid.predictor(draw)), 1, 0.3)
+    if bayes := results.get(NAIVE_BAYES):
+        curves(softmax(grid.naive_bayes(bayes)), 1.6, dash=DASHED)
+    averaged = prediction and prediction.probabilities.shape[1:] == (1, len(grid.x))
+    own = model.likelihood.probabilities(grid.predictor(state.weights()))
+    curves(prediction.probabilities if averaged and prediction else own, 2.6)
     return marks

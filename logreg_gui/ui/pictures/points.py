@@ -6,12 +6,13 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg_gui.analysis.derived import PULLS, STEP, SVM
 from logreg_gui.data.table import Table
 from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.moment import Moment
 from logreg_gui.ui.plotting.marks import Image, Mark, Markers, Symbol, Viewport
 from logreg_gui.ui.plotting.picture import Key
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import CLASS_SHAPES, Theme, packed, rgb
 
 MOST_MARKERS = 3_000  # beyond this, points are dots in an image
@@ -59,17 +60,16 @@ def marker_size(count: int) -> float:
     return 13 if count <= 60 else 11 if count <= 300 else 8.5 if count <= 900 else 6.5
 
 
-def point_marks(moment: Moment, points: Cloud, view: Viewport) -> list[Mark]:
-    theme, results = moment.theme, moment.results
+def point_marks(state: ViewState, points: Cloud, view: Viewport) -> list[Mark]:
+    theme, results = state.theme, state.results
     size = marker_size(len(points.ids))
     if len(points.ids) > MOST_MARKERS:
-        return [_dots(points, view, theme), *_rings(moment, points, np.full(len(points.ids), 3))]
+        return [_dots(points, view, theme), *_rings(state, points, np.full(len(points.ids), 3))]
     hollow, sizes = np.zeros(len(points.ids), dtype=bool), np.full(len(points.ids), size)
-    if results and results.fit and (dataset := results.fit.dataset).test:
+    if results and results.model and (dataset := results.model.dataset).test:
         hollow = points.among(dataset.test.ids)
-    if moment.fit and results and results.pulls is not None:
-        trained = moment.fit.dataset.train.ids
-        pull = results.pulls[np.searchsorted(trained, points.ids).clip(0, len(trained) - 1)]
+    if state.model and (pulls := state.shown.get(PULLS)):
+        pull = pulls.force[np.searchsorted(pulls.ids, points.ids).clip(0, len(pulls.ids) - 1)]
         sizes = np.where(hollow, size, size * (0.4 + np.round(7 * np.sqrt(pull.clip(0, 1.5))) / 5))
     # One mark for each look: the class, whether held out, and the size.
     looks = points.labels + 16 * hollow + 32 * np.round(2 * sizes).astype(np.intp)
@@ -77,16 +77,16 @@ def point_marks(moment: Moment, points: Cloud, view: Viewport) -> list[Mark]:
         Markers(points.places[looks == look], class_symbol(theme, look % 16, look // 32 / 2, bool(look & 16)))
         for look in np.flatnonzero(np.bincount(looks)).tolist()
     ]
-    return marks + _rings(moment, points, np.round(sizes))
+    return marks + _rings(state, points, np.round(sizes))
 
 
-def _rings(moment: Moment, points: Cloud, sizes: Vector) -> list[Mark]:
-    theme, rings = moment.theme, [(moment.hand.selection, moment.theme.ink, 2.0)]
-    if moment.fit:
-        svm, inside = moment.shown.svm, moment.shown.inside
+def _rings(state: ViewState, points: Cloud, sizes: Vector) -> list[Mark]:
+    theme, rings = state.theme, [(state.interaction.selection, state.theme.ink, 2.0)]
+    if state.model:
+        svm, inside = state.shown.get(SVM), state.shown.get(STEP)
         if svm:
-            rings.append((moment.fit.dataset.train.ids[svm.support], theme.rival, 1.4))
-        if inside and inside.batch is not None and moment.scene.view.overlay:
+            rings.append((svm.support, theme.rival, 1.4))
+        if inside and inside.batch is not None and state.scene.view.overlay:
             rings.append((inside.batch, theme.star, 3.2))
     return [
         Markers(

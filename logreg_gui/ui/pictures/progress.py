@@ -6,17 +6,19 @@ from math import ceil, floor
 
 import numpy as np
 
-from logreg_gui.analysis.inside import Inside
-from logreg_gui.analysis.landscape import thinned
-from logreg_gui.analysis.results import Results, clock
+from logreg_gui.analysis.derived import STEP
+from logreg_gui.analysis.results import Results
+from logreg_gui.analysis.solving import clock
+from logreg_gui.analysis.step_detail import StepDetail
+from logreg_gui.analysis.viewpoint import thinned
 from logreg_gui.engine.arrays import Array, Vector
 from logreg_gui.engine.driver import Run
 from logreg_gui.engine.plane import Frame
-from logreg_gui.ui.moment import Moment, solver_names
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, Text, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
+from logreg_gui.ui.state.view_state import ViewState, solver_names
 from logreg_gui.ui.theme import Theme
 
 CURVES = {"gap": "Gap to best", "objective": "Objective", "gradient": "Gradient norm"}
@@ -108,33 +110,33 @@ def _chart(
     return Frame(-0.03 * end, 1.04 * end, low - pad, high + pad), (time.axis(end), up), marks, keys
 
 
-def convergence_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None or moment.shown.optimum is None:
-        return waiting(moment, "The solvers' progress")
-    results, theme, unit = moment.shown, moment.theme, moment.scene.view.clock
-    curve, time = _curve(results, moment.scene.view.curve), TimeAxis.of(results.runs, unit)
+def convergence_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None or state.shown.optimum is None:
+        return waiting(state, "The solvers' progress")
+    results, theme, unit = state.shown, state.theme, state.scene.view.clock
+    curve, time = _curve(results, state.scene.view.curve), TimeAxis.of(results.runs, unit)
     frame, axes, backdrop, keys = _chart(results, curve, unit, theme)
     heads = [
         (float(time.place(clock(run, unit)[k])), float(_heights(results, run, curve, np.array([k]))[0]))
-        for run, k in zip(results.runs, moment.iterations)
+        for run, k in zip(results.runs, state.iterations)
     ]
     now = max(x for x, _ in heads)
     marks: list[Mark] = [Lines(line((now, frame.bottom), (now, frame.top)), theme.muted, 1, dash=DASHED)]
-    marks += (Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card)) for k in moment.back_to_front)
-    if moment.for_export or moment.theme.scale > 1:  # the list of solvers is not in view
+    marks += (Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card)) for k in state.back_to_front)
+    if state.for_export or state.theme.scale > 1:  # the list of solvers is not in view
         keys = [*map(Key, solver_names(results.scene), theme.solvers), *keys]
     return Picture(frame, axes, backdrop, marks, keys, (1, 0.5 if curve == "objective" else 1))
 
 
-def step_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.fit is None:
-        return waiting(moment, "A solver's step")
-    inside, theme = moment.shown.inside, moment.theme
+def step_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.model is None:
+        return waiting(state, "A solver's step")
+    inside, theme = state.shown.get(STEP), state.theme
     if inside is None:
-        return message("" if moment.shown.run.iterations else "The solver has taken no step.", theme)
+        return message("" if state.shown.run.iterations else "The solver has taken no step.", theme)
     if inside.residuals:
         return _residuals(inside, theme)
-    profile, colour = inside.profile, theme.solvers[moment.selected]
+    profile, colour = inside.profile, theme.solvers[state.selected]
     first, finite = profile.objective[0], profile.objective[np.isfinite(profile.objective)]
     # Changes, so that the last tiny steps can be read too.
     low, (length, reached) = finite.min() - first, profile.taken
@@ -171,7 +173,7 @@ def _round_ticks(frame: Frame) -> tuple[tuple[float, str], ...]:
     return tuple((value, f"{value:g}".replace("-", "−")) for value in sorted(values))
 
 
-def _residuals(inside: Inside, theme: Theme) -> Picture:
+def _residuals(inside: StepDetail, theme: Theme) -> Picture:
     drawn = thinned(inside.iteration)
     curves = [
         np.column_stack([drawn + 1, np.log10(np.nan_to_num(v[drawn]).clip(FLOOR))]) for v in inside.residuals.values()

@@ -5,12 +5,12 @@ from functools import cache, lru_cache
 import numpy as np
 
 from logreg_gui.analysis.contours import borders, contours
-from logreg_gui.analysis.fit import Fit
-from logreg_gui.analysis.section import Section
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.links import Link
 from logreg_gui.engine.plane import Frame
-from logreg_gui.scene.edits import held_values
+from logreg_gui.scene.edits import slice_values
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.plotting.marks import Pixels
 from logreg_gui.ui.theme import Theme, ramp
@@ -19,15 +19,15 @@ SHADES = 256
 REACH = 8.0  # predictors beyond this all get the full colour
 
 
-def section(fit: Fit, scene: Scene, frame: Frame, across: int, up: int) -> Section:
-    return _section(fit, scene.axes, tuple(held_values(scene).items()), frame, across, up)
+def section(model: Model, scene: Scene, frame: Frame, across: int, up: int) -> Slice:
+    return _section(model, scene.axes, tuple(slice_values(scene).items()), frame, across, up)
 
 
 @lru_cache(3)
 def _section(
-    fit: Fit, axes: tuple[str, ...], held: tuple[tuple[str, float], ...], frame: Frame, across: int, up: int
-) -> Section:
-    return Section(fit, axes, dict(held), *frame.grid(across, up))
+    model: Model, axes: tuple[str, ...], held: tuple[tuple[str, float], ...], frame: Frame, across: int, up: int
+) -> Slice:
+    return Slice(model, axes, dict(held), *frame.grid(across, up))
 
 
 @cache
@@ -55,23 +55,23 @@ def _predictor_colours(link: Link, negative: int, positive: int, theme: Theme) -
     return two_sided(link.probability(np.linspace(-REACH, REACH, 4 * SHADES)), negative, positive, theme)
 
 
-def sides(fit: Fit) -> tuple[int, int]:
+def sides(model: Model) -> tuple[int, int]:
     """Return the negative and the positive class of a two-class fit."""
-    positive = fit.likelihood.outputs[0]
-    return fit.dataset.classes[1 - positive], fit.dataset.classes[positive]
+    positive = model.likelihood.outputs[0]
+    return model.dataset.classes[1 - positive], model.dataset.classes[positive]
 
 
-def map_colours(fit: Fit, z: Array, theme: Theme) -> Pixels:
-    if not fit.binary:
+def map_colours(model: Model, z: Array, theme: Theme) -> Pixels:
+    if not model.binary:
         return probability_colours(
-            fit.likelihood.probabilities(z.clip(-1e30, 1e30).astype(np.float32)), fit.dataset.classes, theme
+            model.likelihood.probabilities(z.clip(-1e30, 1e30).astype(np.float32)), model.dataset.classes, theme
         )
-    colours = _predictor_colours(fit.link, *sides(fit), theme)
+    colours = _predictor_colours(model.link, *sides(model), theme)
     return colours.take(((z[0].clip(-REACH, REACH) + REACH) * ((len(colours) - 1) / (2 * REACH)) + 0.5).astype(np.intp))
 
 
-def boundary(grid: Section, z: Array, threshold: float) -> Matrix:
-    fit = grid.fit
-    if fit.binary:
-        return contours(grid.x, grid.y, z[0], [fit.link.predictor(threshold)])
-    return borders(grid.x, grid.y, z if fit.one_vs_rest else fit.likelihood.log_scores(z))
+def boundary(grid: Slice, z: Array, threshold: float) -> Matrix:
+    model = grid.model
+    if model.binary:
+        return contours(grid.x, grid.y, z[0], [model.link.predictor(threshold)])
+    return borders(grid.x, grid.y, z if model.one_vs_rest else model.likelihood.log_scores(z))

@@ -6,13 +6,14 @@ from functools import cache, lru_cache
 import numpy as np
 
 from logreg_gui.analysis.contours import NO_LINES, ellipse, joined
-from logreg_gui.analysis.inside import Inside
-from logreg_gui.analysis.landscape import Landscape, Terrain, Trail
+from logreg_gui.analysis.derived import LOSS_SURFACE, POSTERIOR, STEP
+from logreg_gui.analysis.loss_surface import Heights, LossSurface, ProjectedPath
+from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.ui.moment import Moment, solver_names
 from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.state.view_state import ViewState, solver_names
 from logreg_gui.ui.theme import Theme, ramp
 
 FADES = (0.35, 0.6, 1.0)
@@ -33,78 +34,78 @@ def star_symbol(theme: Theme) -> Symbol:
     return Symbol("star", 17, theme.star, theme.ink, 0.9)
 
 
-def waiting(moment: Moment, what: str) -> Picture:
-    if moment.concealed:
-        return message(QUESTION_OPEN, moment.theme)
+def waiting(state: ViewState, what: str) -> Picture:
+    if state.concealed:
+        return message(QUESTION_OPEN, state.theme)
     return message(
-        f"{what} appears once there is a fit." if moment.results and moment.results.trouble else "", moment.theme
+        f"{what} appears once there is a fit." if state.results and state.results.trouble else "", state.theme
     )
 
 
-def surface_frame(moment: Moment, landscape: Landscape, aspect: float) -> Frame:
+def surface_frame(state: ViewState, surface: LossSurface, aspect: float) -> Frame:
     """While the user pans or zooms, the old surface moves along until the new one is ready."""
-    zoom = moment.scene.look.surface_frame
-    return (Frame(*zoom) if zoom else landscape.terrain.frame).widened(aspect)
+    zoom = state.scene.look.surface_frame
+    return (Frame(*zoom) if zoom else surface.heights.frame).widened(aspect)
 
 
-def surface_picture(moment: Moment, width: float, height: float) -> Picture:
-    if moment.concealed and moment.results and moment.results.landscape and moment.results.runs:
-        return _before_the_run(moment, moment.results.landscape, width / height)
-    if moment.fit is None or (landscape := moment.shown.landscape) is None:
-        return waiting(moment, "The loss surface")
-    results, theme, terrain = moment.shown, moment.theme, landscape.terrain
-    keys = list(map(Key, solver_names(results.scene), theme.solvers)) if moment.for_export else []
+def surface_picture(state: ViewState, width: float, height: float) -> Picture:
+    if state.concealed and state.results and (surface := state.results.get(LOSS_SURFACE)):
+        return _before_the_run(state, surface, width / height)
+    if state.model is None or (surface := state.shown.get(LOSS_SURFACE)) is None:
+        return waiting(state, "The loss surface")
+    results, theme, heights = state.shown, state.theme, surface.heights
+    keys = list(map(Key, solver_names(results.scene), theme.solvers)) if state.for_export else []
     marks: list[Mark] = []
-    if terrain.touching:
+    if heights.touching:
         keys += Key("equal likelihood", theme.classes[0]), Key("equal penalty", theme.classes[1])
-    if results.posterior:
+    if posterior := results.get(POSTERIOR):
         # The slice of the Gaussian along the plane, which is what the contours under it are of the true posterior.
-        shape = np.linalg.pinv(terrain.plane.basis @ results.posterior.precision @ terrain.plane.basis.T)
-        rings = joined(ellipse(terrain.plane.project(results.posterior.mean), shape, radius) for radius in (1, 2))
+        shape = np.linalg.pinv(heights.plane.basis @ posterior.precision @ heights.plane.basis.T)
+        rings = joined(ellipse(heights.plane.project(posterior.mean), shape, radius) for radius in (1, 2))
         marks.append(Lines(rings, theme.rival, 1.8))
         keys.append(Key("Laplace, 1 and 2 s.d.", theme.rival))
-    for k in moment.back_to_front:
-        marks += _travelled(landscape.trails[k], moment.iterations[k], theme.solvers[k], k == moment.selected)
-    start = terrain.plane.project(results.run.weights[0])
+    for k in state.back_to_front:
+        marks += _travelled(surface.paths[k], state.iterations[k], theme.solvers[k], k == state.selected)
+    start = heights.plane.project(results.run.weights[0])
     marks.append(Markers(start, start_symbol(theme)))
-    if results.scene.start.held and landscape.trails[0].fidelity[0] < 0.9:
+    if results.scene.start.by_hand and surface.paths[0].fidelity[0] < 0.9:
         above = f"off this plane: {results.run.objective[0]:.4g}"
         marks.append(Text(start, above, theme.warning, (0.5, 1.6), plate=True))
-    if landscape.star is not None:
-        marks.append(Markers(landscape.star, star_symbol(theme)))
-    for k in moment.back_to_front:
-        here = terrain.plane.project(moment.weights(k))
-        arrived = landscape.star is not None and np.hypot(*(here - landscape.star)) < terrain.frame.width / 150
+    if surface.star is not None:
+        marks.append(Markers(surface.star, star_symbol(theme)))
+    for k in state.back_to_front:
+        here = heights.plane.project(state.weights(k))
+        arrived = surface.star is not None and np.hypot(*(here - surface.star)) < heights.frame.width / 150
         if not arrived:
             marks.append(Markers(here, Symbol("o", 9, theme.solvers[k], theme.card, 1.2)))
-    if results.inside and moment.scene.view.overlay:
-        marks += _overlay(moment, results.inside, keys)
-    axes = Axis(landscape.labels[0]), Axis(landscape.labels[1])
-    caption = "Shading: the likelihood alone. " * bool(terrain.touching) + landscape.caption
-    frame = surface_frame(moment, landscape, width / height)
-    return Picture(frame, axes, _ground(terrain, landscape.trails, theme), marks, keys, (0, 0), caption=caption)
+    if (step := results.get(STEP)) and state.scene.view.overlay:
+        marks += _overlay(state, step, keys)
+    axes = Axis(surface.labels[0]), Axis(surface.labels[1])
+    caption = "Shading: the likelihood alone. " * bool(heights.touching) + surface.caption
+    frame = surface_frame(state, surface, width / height)
+    return Picture(frame, axes, _ground(heights, surface.paths, theme), marks, keys, (0, 0), caption=caption)
 
 
-def _before_the_run(moment: Moment, landscape: Landscape, aspect: float) -> Picture:
+def _before_the_run(state: ViewState, surface: LossSurface, aspect: float) -> Picture:
     """While a question is open, show the ground, the penalty and the start, but no path and no optimum."""
-    terrain, theme = landscape.terrain, moment.theme
-    ground = _ground(replace(terrain, touching=terrain.touching and (NO_LINES, terrain.touching[1])), (), theme)
-    start = Markers(landscape.trails[0].places[0], start_symbol(theme))
-    axes = Axis(landscape.labels[0]), Axis(landscape.labels[1])
-    return Picture(surface_frame(moment, landscape, aspect), axes, ground, [start])
+    heights, theme = surface.heights, state.theme
+    ground = _ground(replace(heights, touching=heights.touching and (NO_LINES, heights.touching[1])), (), theme)
+    start = Markers(surface.paths[0].places[0], start_symbol(theme))
+    axes = Axis(surface.labels[0]), Axis(surface.labels[1])
+    return Picture(surface_frame(state, surface, aspect), axes, ground, [start])
 
 
 @lru_cache(1)
-def _ground(terrain: Terrain, trails: tuple[Trail, ...], theme: Theme) -> list[Mark]:
+def _ground(heights: Heights, paths: tuple[ProjectedPath, ...], theme: Theme) -> list[Mark]:
     marks: list[Mark] = [
-        Image.of_samples(height_colours(theme).take((terrain.shade * 255).astype(np.intp), mode="clip"), terrain.frame),
-        Lines(terrain.lines, theme.ink, 1, 0.2),
+        Image.of_samples(height_colours(theme).take((heights.shade * 255).astype(np.intp), mode="clip"), heights.frame),
+        Lines(heights.lines, theme.ink, 1, 0.2),
     ]
-    marks += (Lines(lines, colour, 2.2) for lines, colour in zip(terrain.touching or (), theme.classes))
-    return marks + [Lines(trail.places, colour, 1, 0.3) for trail, colour in zip(trails, theme.solvers)]
+    marks += (Lines(lines, colour, 2.2) for lines, colour in zip(heights.touching or (), theme.classes))
+    return marks + [Lines(trail.places, colour, 1, 0.3) for trail, colour in zip(paths, theme.solvers)]
 
 
-def _travelled(trail: Trail, iteration: int, colour: str, selected: bool) -> list[Mark]:
+def _travelled(trail: ProjectedPath, iteration: int, colour: str, selected: bool) -> list[Mark]:
     """Where an iterate's true objective departs from the surface under it, the path fades."""
     count = int(np.searchsorted(trail.iterations, iteration, side="right"))
     places, marks = trail.places[:count], list[Mark]()
@@ -124,8 +125,8 @@ def _travelled(trail: Trail, iteration: int, colour: str, selected: bool) -> lis
     return marks
 
 
-def _overlay(moment: Moment, inside: Inside, keys: list[Key]) -> list[Mark]:
-    theme, marks = moment.theme, list[Mark]()
+def _overlay(state: ViewState, inside: StepDetail, keys: list[Key]) -> list[Mark]:
+    theme, marks = state.theme, list[Mark]()
     shades = (theme.second_rival,) if len(inside.ellipses) == 1 else (theme.ink, theme.rival)
     for (name, lines), colour, dash in zip(inside.ellipses.items(), shades, ((), DASHED)):
         marks.append(Lines(lines, colour, 1.8, dash=dash))
@@ -136,12 +137,12 @@ def _overlay(moment: Moment, inside: Inside, keys: list[Key]) -> list[Mark]:
             Markers(inside.companion[-MOST_DOTS:], Symbol("s", 6, theme.rival)),
         )
         keys += (
-            Key(SOLVERS[moment.shown.scene.runner.name].companion, theme.rival, DASHED),
-            Key("z", theme.solvers[moment.selected]),
+            Key(SOLVERS[state.shown.scene.solver.name].companion, theme.rival, DASHED),
+            Key("z", theme.solvers[state.selected]),
         )
     colours = iter((theme.classes[1], theme.classes[0], theme.second_rival))
     for name, (tail, head) in inside.arrows.items():
-        colour = theme.solvers[moment.selected] if name == "step" else next(colours)
+        colour = theme.solvers[state.selected] if name == "step" else next(colours)
         marks.append(Arrow(tail, head, colour, 2.6))
         keys.append(Key(name, colour))
     return marks

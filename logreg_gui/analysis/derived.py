@@ -1,0 +1,94 @@
+"""Every result that is derived from a Scene: its name, its function, and what that function reads.
+
+The scheduler calls a function again only when something that it reads has changed.
+"""
+
+from collections.abc import Callable
+from operator import attrgetter, getitem
+from typing import Any
+
+from msgspec.structs import replace
+
+from logreg_gui.analysis import inference, loss_surface, quality, rivals, solving, step_detail, viewpoint
+from logreg_gui.analysis.dataset import build_dataset
+from logreg_gui.analysis.lambda_path import LambdaPath, trace_path
+from logreg_gui.analysis.model import Model, needs_all_levels
+from logreg_gui.engine.driver import Run
+from logreg_gui.limits import MAX_SOLVERS
+from logreg_gui.runtime.derived import Derived, IfReady, Previous
+from logreg_gui.scene.edits import meaning, slice_values
+from logreg_gui.scene.scene import Data, ModelSpec, Scene
+from logreg_gui.scene.sources import visible_frame
+
+request = attrgetter  # reads a field of the Request
+
+
+def scene(part: str | Callable[[Scene], object]) -> Callable[[Any], object]:
+    """Read a part of the request's Scene, by its path or with a function."""
+    return attrgetter(f"scene.{part}") if isinstance(part, str) else lambda asked: part(asked.scene)
+
+
+def _fitted_data(scene: Scene) -> Data:
+    return Data(scene.data.table, scene.data.target, scene.data.inputs)
+
+
+def _without_penalty(scene: Scene) -> ModelSpec:
+    return replace(scene.model, penalty="none", strength=0.0, l1_ratio=0.0)
+
+
+def _layout(model: Model, chosen: object) -> object:
+    return model.weight_names, model.dataset.classes, chosen
+
+
+def _run(position: int) -> Derived[Run]:
+    plan = scene(lambda s: solving.plan(s.solvers[position], s.seed))
+    is_racing = scene(lambda s: position < len(s.solvers))
+    return Derived(f"run {position}", solving.run, MODEL, START, plan, scene("start.by_hand"), when=is_racing)
+
+
+# fmt: off
+DATASET = Derived("dataset", build_dataset, scene(_fitted_data), scene("model.holdout"), scene("seed"),
+                  scene(lambda s: needs_all_levels(s.model)))
+UNPENALISED = Derived("unpenalised model", Model.unpenalised, DATASET, scene(_without_penalty))
+MODEL = Derived("model", Model.penalised, UNPENALISED, scene("model.lam"), scene("model.l1_share"))
+# While this stays the same, an earlier Scene's results can be drawn until the new ones are ready.
+LAYOUT = Derived("layout", _layout, MODEL, scene(lambda s: (meaning(s), s.axes, len(s.solvers))))
+
+START = Derived("start", Model.start, MODEL, scene("start"), scene("seed"))
+RUN = tuple(map(_run, range(MAX_SOLVERS)))
+RUNS = Derived[tuple[Run, ...]]("runs", lambda layout, *runs: tuple(filter(None, runs)), LAYOUT, *RUN)
+SELECTED_RUN = Derived[Run]("selected run", getitem, RUNS, scene("selected"))
+ACCURACY = Derived("accuracy", quality.final_accuracy, MODEL, SELECTED_RUN,
+                   scene("start.by_hand"), scene("view.threshold"))
+
+UNCHECKED_OPTIMUM = Derived("unchecked optimum", solving.optimum, MODEL, may_wait=True)
+OPTIMUM = Derived("optimum", solving.checked, UNCHECKED_OPTIMUM, RUNS)
+BEST_WEIGHTS = Derived("best weights", solving.best_weights, OPTIMUM, SELECTED_RUN)
+
+PATHS = Derived("paths", viewpoint.paths_so_far, MODEL, RUNS, Previous())
+VIEWPOINT = Derived("viewpoint", viewpoint.choose_viewpoint, PATHS, IfReady(OPTIMUM), LAYOUT,
+                    viewpoint.Framing.of, request("gesture"), Previous())
+HEIGHTS = Derived("heights", loss_surface.compute_heights, MODEL, VIEWPOINT, request("gesture"))
+LOSS_SURFACE = Derived("loss surface", loss_surface.with_paths, MODEL, HEIGHTS, RUNS, IfReady(OPTIMUM))
+
+REPLAY = Derived("replay", step_detail.Replay, MODEL, START, scene(lambda s: solving.plan(s.solver, s.seed)))
+STEP_NUMBER = Derived("step number", step_detail.step_at, SELECTED_RUN, scene("view.clock"), request("position"))
+STEP = Derived[step_detail.StepDetail | None]("step", step_detail.describe_step,
+                                              MODEL, REPLAY, STEP_NUMBER, VIEWPOINT)
+
+ESTIMATES = Derived("estimates", inference.infer, MODEL, OPTIMUM, BEST_WEIGHTS)
+COEFFICIENTS = Derived[inference.Inference]("coefficients", inference.with_ratio_tests, ESTIMATES, OPTIMUM)
+BAND = Derived[inference.Inference]("confidence band", lambda table: table, ESTIMATES,
+                                    when=scene(lambda s: len(s.axes) == 1))
+PATH = Derived[LambdaPath]("λ path", trace_path, UNPENALISED, scene(_without_penalty), scene("model.l1_share"))
+PULLS = Derived("pulls", quality.pulls, MODEL, BEST_WEIGHTS, when=scene("view.pull"))
+
+NAIVE_BAYES = Derived("naive Bayes", rivals.naive_bayes, DATASET, scene("view.naive_bayes"), scene("model.balanced"),
+                      when=scene(lambda s: s.view.naive_bayes != "off"))
+SVM = Derived("SVM", rivals.svm, UNPENALISED, scene("view.svm_strength"), when=scene("view.svm"))
+POSTERIOR = Derived("posterior", rivals.posterior, MODEL, OPTIMUM, when=scene(lambda s: s.view.bayes != "off"))
+PREDICTION = Derived("prediction", rivals.predict, MODEL, POSTERIOR, scene("view.bayes"), scene("axes"),
+                     scene(slice_values), lambda asked: visible_frame(asked.scene, asked.map_aspect),
+                     when=scene(lambda s: s.view.bayes not in ("off", "plugin")))
+QUALITY = Derived("quality", quality.assess, MODEL, BEST_WEIGHTS, scene("view.threshold"), NAIVE_BAYES, SVM)
+# fmt: on

@@ -1,0 +1,126 @@
+"""The loss surface, ready to draw: its plane, its heights and contours, and the paths over it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from logreg_gui.analysis.contours import NO_LINES, contours
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.viewpoint import Viewpoint, sane_path, thinned
+from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector
+from logreg_gui.engine.driver import Run
+from logreg_gui.engine.optimum import Optimum
+from logreg_gui.engine.plane import Frame, Plane
+from logreg_gui.engine.surface import LOWEST_CONTOUR, RESOLUTION, likelihood_surface, penalty_surface
+
+CONTOURS = 12
+# Even steps in this power of the gap: close enough near the bottom to show the valley.
+SHADING = np.log(1 / CONTOURS) / np.log(LOWEST_CONTOUR)
+
+
+@dataclass(frozen=True, eq=False)
+class Heights:
+    plane: Plane
+    frame: Frame
+    objective: Matrix
+    relief: float
+    shade: Matrix  # from 0 to 1: the objective or, where the penalty is shown apart, the likelihood
+    lines: Matrix
+    touching: tuple[Matrix, Matrix] | None  # the likelihood's and the penalty's level lines through the optimum
+
+    def objective_under(self, places: Matrix) -> Vector:
+        frame, last = self.frame, RESOLUTION - 1
+        cells = ((places - (frame.left, frame.bottom)) * (last / frame.width, last / frame.height)).clip(0, last - 1e-9)
+        (i, j), (s, t), h = cells.astype(np.intp).T, (cells % 1).T, self.objective
+        return (1 - t) * ((1 - s) * h[j, i] + s * h[j, i + 1]) + t * ((1 - s) * h[j + 1, i] + s * h[j + 1, i + 1])
+
+
+@dataclass(frozen=True, eq=False)
+class ProjectedPath:
+    """One run's path over the plane."""
+
+    iterations: Indices
+    places: Matrix
+    objective: Vector
+    fidelity: Vector  # 1 where the surface under an iterate is its true objective, falling as they part
+
+
+@dataclass(frozen=True, eq=False)
+class LossSurface:
+    heights: Heights
+    paths: tuple[ProjectedPath, ...]
+    star: Vector | None
+    labels: tuple[str, str]
+    caption: str
+
+
+def compute_heights(model: Model, viewpoint: Viewpoint, hurry: bool) -> Heights:
+    problem, plane, frame = model.problem, viewpoint.plane, viewpoint.frame
+    penalty = penalty_surface(problem, plane, frame)
+    likelihood = likelihood_surface(problem, plane, frame, penalty, most_nodes=36 if hurry else RESOLUTION)
+    objective, touching = likelihood + penalty, None
+    x, y = frame.grid(RESOLUTION, RESOLUTION)
+    if viewpoint.apart:
+        there = problem.at(viewpoint.anchor)
+        level = there.objective - there.nll
+        touching = contours(x, y, likelihood, [there.nll]), contours(x, y, penalty, [level]) if level else NO_LINES
+    shown = likelihood if viewpoint.apart else objective
+    floor = float(shown.min())
+    # One exploding corner must not use up all the colours.
+    relief = min(float(shown.max()) - floor, 12 * (float(np.median(shown[::4, ::4])) - floor) or np.inf)
+    relief = max(relief, 1e-12 * floor, 1e-300)
+    shade = np.minimum((shown - floor) / relief, 1).astype(np.float32) ** np.float32(SHADING)
+    lines = contours(x, y, shown, floor + relief * (np.arange(1, CONTOURS) / CONTOURS) ** (1 / SHADING))
+    return Heights(plane, frame, objective, relief, shade, lines, touching)
+
+
+def with_paths(model: Model, heights: Heights, runs: tuple[Run, ...], optimum: Optimum | None) -> LossSurface:
+    """While the optimum is put off, there is no star."""
+    exists = optimum is None or not optimum.separation
+    star = heights.plane.project(optimum.weights) if optimum and exists else None
+    paths = tuple(project_run(heights, run) for run in runs)
+    return LossSurface(heights, paths, star, *describe(model, heights.plane, runs, exists))
+
+
+def project_run(heights: Heights, run: Run) -> ProjectedPath:
+    chosen = thinned(len(run.objective))
+    places: Array = heights.plane.project(run.weights[chosen])
+    objective = run.objective[chosen]
+    error = np.abs(objective - heights.objective_under(places))
+    allowed = 0.6 * np.abs(objective - heights.objective.min()) + 0.01 * heights.relief
+    return ProjectedPath(chosen, places, objective, 1 / (1 + np.minimum(error / allowed, 1e3) ** 2))
+
+
+def _axis_label(model: Model, weight: int) -> str:
+    if weight >= model.problem.size:
+        return ""
+    is_intercept = model.features.intercept and weight % model.problem.shape[1] == 0
+    return model.weight_names[weight] if is_intercept else f"weight of {model.weight_names[weight]}"
+
+
+def describe(model: Model, plane: Plane, runs: Sequence[Run], has_optimum: bool) -> tuple[tuple[str, str], str]:
+    """Return the axes' labels, and a sentence that says what this surface is."""
+    size, anchor = model.problem.size, "the optimum" if has_optimum else "the last iterate"
+    units = (
+        "in the data's units"
+        if model.problem.scaling
+        else "on standardised terms"
+        if model.features.has_units
+        else "on kernel terms"
+    )
+    warning = "" if has_optimum else "No optimum exists. "
+    if plane.pair is None:
+        share = plane.share([sane_path(run) for run in runs])
+        caption = (
+            f"A plane through the start and {anchor}, in {size} weights {units}. It holds {share:.0%} of the movement."
+        )
+        return ("main direction of travel", "second direction"), warning + caption
+    across, up = (_axis_label(model, j) for j in plane.pair)
+    if size <= 2:
+        return (
+            across,
+            up,
+        ), f"{warning}The exact loss of {'both weights' if size == 2 else 'the only weight'}, {units}."
+    rest = "the intercept is" if size == 3 and model.features.intercept and 0 not in plane.pair else "the others are"
+    return (across, up), f"{warning}Two weights {units}; {rest} held at {anchor}."

@@ -1,0 +1,124 @@
+"""Which plane of weight space the loss surface shows, and which rectangle of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.solving import best_weights
+from logreg_gui.engine.arrays import Indices, Matrix, Vector
+from logreg_gui.engine.driver import Run
+from logreg_gui.engine.optimum import Optimum
+from logreg_gui.engine.plane import Frame, Plane
+from logreg_gui.runtime.derived import same
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    model: Model
+    runs: tuple[Run, ...]
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What the user has chosen about the view."""
+
+    selected: int
+    pair: tuple[int, int] | None
+    apart: bool
+    zoom: Frame | None
+    aspect: float
+
+    @classmethod
+    def of(cls, request: Any) -> "Framing":
+        scene = request.scene
+        apart = scene.view.apart and scene.model.lam > 0
+        zoom = Frame(*scene.look.surface_frame) if scene.look.surface_frame else None
+        return cls(scene.selected, scene.view.plane, apart, zoom, request.surface_aspect)
+
+
+@dataclass(frozen=True, eq=False)
+class Viewpoint:
+    plane: Plane
+    frame: Frame
+    anchor: Vector  # the optimum, or else the last iterate
+    apart: bool
+    layout: object
+    chosen_for: tuple[object, ...]
+
+
+def paths_so_far(model: Model, runs: tuple[Run, ...], previous: Paths | None) -> Paths:
+    """While runs stream in, this changes only each time that one has grown fourfold."""
+
+    def growth(run: Run) -> tuple[object, ...]:
+        return run.plan, run.weights[0], len(run.objective).bit_length() // 2, run.ending
+
+    if previous and previous.model is model and same(tuple(map(growth, runs)), tuple(map(growth, previous.runs))):
+        return previous
+    return Paths(model, runs)
+
+
+def choose_viewpoint(
+    paths: Paths, optimum: Optimum | None, layout: object, framing: Framing, gesture: bool, previous: Viewpoint | None
+) -> Viewpoint:
+    """The plane is frozen during a gesture, and refitted on release without flipping."""
+    selected, chosen_for = paths.runs[framing.selected], (paths.model, optimum is None, framing)
+    anchor = best_weights(optimum, selected) if optimum else selected.weights[-1]
+    previous = previous if previous and previous.layout == layout else None
+    frozen = previous if gesture else None
+    if frozen and frozen.chosen_for == chosen_for:
+        return frozen
+    if frozen:
+        plane = frozen.plane.through(anchor)
+    else:
+        plane = choose_plane(paths.model, framing.pair, anchor, paths.runs, previous.plane if previous else None)
+    if framing.zoom:
+        frame = framing.zoom.widened(framing.aspect)
+    else:
+        frame = choose_frame(plane, anchor, paths.runs, framing.apart, framing.aspect)
+        # The frame holds still too, for as long as it shows the optimum at a useful size.
+        if frozen and frozen.frame.holds(*plane.project(anchor)) and frame.width > frozen.frame.width / 4:
+            frame = frozen.frame
+    return Viewpoint(plane, frame, anchor, framing.apart, layout, chosen_for)
+
+
+def thinned(count: int, most: int = 400) -> Indices:
+    """Choose iterates to draw: all the early ones, then ever fewer, and the last."""
+    if count <= most:
+        return np.arange(count)
+    return np.unique(
+        np.concatenate([np.arange(most // 2), np.geomspace(most // 2, count - 1, most // 2).round()])
+    ).astype(np.intp)
+
+
+def sane_path(run: Run) -> Matrix:
+    """Leave out what a diverging run does after it has climbed, so that it cannot wreck the view."""
+    chosen = thinned(len(run.objective), 80)
+    return run.weights[chosen[run.objective[chosen] <= 2 * run.objective[0]]] if run.iterations else run.weights
+
+
+def choose_plane(
+    model: Model, pair: tuple[int, int] | None, anchor: Vector, runs: Sequence[Run], previous: Plane | None
+) -> Plane:
+    size = model.problem.size
+    if pair is None or max(pair) >= size or pair[0] == pair[1]:
+        pair = (0, 1) if size <= 2 else (1, 2) if size == 3 and model.binary and model.features.intercept else None
+    if pair is not None:
+        return Plane.of_weights(pair, anchor)
+    previous = previous if previous is not None and previous.pair is None else None
+    return Plane.fitted(runs[0].weights[0], anchor, [sane_path(run) for run in runs], previous)
+
+
+def choose_frame(plane: Plane, anchor: Vector, runs: Sequence[Run], apart: bool, aspect: float) -> Frame:
+    places = plane.project(np.vstack([anchor, *(sane_path(run) for run in runs)]))
+    if apart:  # the whole diamond or circle
+        reach = np.abs(places[0]).sum()
+        places = np.vstack([places, [[-reach, -reach], [reach, reach]]])
+    # Leave room beyond the optimum, so that the valley has a far side.
+    places = np.vstack([places, places[0] + 0.3 * (places[0] - places[1])])
+    low, high = places.min(axis=0), places.max(axis=0)
+    pad = 0.14 * (high - low).max()
+    pad = pad if pad > 1e-9 * max(np.abs(places).max(), 1e-100) and pad > 1e-100 else max(np.abs(places).max(), 1.0)
+    return Frame(low[0] - pad, high[0] + pad, low[1] - pad, high[1] + pad).widened(aspect)

@@ -1,0 +1,1 @@
+"""What one window holds: its Scene, its results, and its slow tasks."""

@@ -1,0 +1,101 @@
+"""Everything that a picture depends on, as one immutable value."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.results import Results
+from logreg_gui.analysis.solving import iteration_at
+from logreg_gui.engine.arrays import Vector
+from logreg_gui.engine.plane import Frame
+from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.theme import Theme, racing
+
+Place = tuple[float, float]
+
+
+@dataclass(frozen=True, eq=False)
+class PinnedFit:
+    """A pinned model, to compare with."""
+
+    model: Model
+    weights: Vector
+    threshold: float
+
+
+@dataclass(frozen=True, eq=False)
+class Interaction:
+    """What the user is holding and pointing at. None of it is saved or undone."""
+
+    tool: str = "point"
+    label: int = 0
+    selection: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, dtype=np.int64))  # row ids
+    box: Frame | None = None
+    brush: Place | None = None
+    pivot: Place | None = None  # about which a hand-fitted boundary turns
+    probe: Vector | None = None  # the weights under the mouse on the loss surface
+    pinned_fit: PinnedFit | None = None
+    model_camera: Place = (-0.6, 0.5)  # turn and tilt, in radians
+    surface_camera: Place = (-0.5, 0.6)
+
+
+@dataclass(frozen=True, eq=False)
+class ViewState:
+    scene: Scene  # the newest; the results may still be those of an earlier one
+    results: Results | None
+    theme: Theme
+    position: float | None = None
+    interaction: Interaction = field(default_factory=Interaction)
+    concealed: bool = False  # a lesson's question is open
+    for_export: bool = False  # there is no window around the plot, so it needs its own legend
+
+    def __post_init__(self) -> None:
+        choices = (self.results.scene if self.results else self.scene).solvers
+        object.__setattr__(self, "theme", racing(self.theme, tuple(choice.name for choice in choices)))
+
+    @cached_property
+    def model(self) -> Model | None:
+        """The fit, if it is to be shown and is one of the plotted inputs."""
+        results, data = self.results, self.scene.data
+        if results is None or self.concealed or not results.runs:
+            return None
+        theirs = results.scene.data
+        return (
+            results.model
+            if (theirs.inputs, theirs.target, theirs.classes) == (data.inputs, data.target, data.classes)
+            else None
+        )
+
+    @property
+    def shown(self) -> Results:
+        assert self.results is not None
+        return self.results
+
+    @cached_property
+    def iterations(self) -> tuple[int, ...]:
+        return tuple(iteration_at(run, self.scene.view.clock, self.position) for run in self.shown.runs)
+
+    @property
+    def selected(self) -> int:
+        return self.shown.scene.selected
+
+    @property
+    def back_to_front(self) -> list[int]:
+        return sorted(range(len(self.shown.runs)), key=lambda k: k == self.selected)
+
+    def weights(self, solver: int | None = None) -> Vector:
+        solver = self.selected if solver is None else solver
+        return self.shown.runs[solver].weights[self.iterations[solver]]
+
+
+def solver_names(scene: Scene) -> list[str]:
+    """A solver that runs twice gets a number."""
+    labels = [SOLVERS[choice.name].label for choice in scene.solvers]
+    return [
+        f"{label} {labels[: k + 1].count(label)}" if labels.count(label) > 1 else label
+        for k, label in enumerate(labels)
+    ]

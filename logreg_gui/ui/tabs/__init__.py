@@ -1,0 +1,1 @@
+"""The tabbed panel, with a file for each page."""

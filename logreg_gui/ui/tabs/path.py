@@ -1,0 +1,52 @@
+"""The λ path tab."""
+
+from msgspec.structs import replace
+
+from logreg_gui.analysis.derived import PATH
+from logreg_gui.analysis.results import Results
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.panels.plot_card import LivePlot
+from logreg_gui.ui.plotting.plot import Pointer
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.tabs.page import Page, following
+from logreg_gui.ui.widgets.basic import Button, Caption, box
+
+
+def with_strength(scene: Scene, strength: float) -> Scene:
+    penalty = "l2" if scene.model.penalty == "none" else scene.model.penalty
+    return replace(scene, model=replace(scene.model, penalty=penalty, strength=float(f"{strength:.3g}")))
+
+
+def _best(results: Results | None) -> float | None:
+    path = results.get(PATH) if results and results.is_fresh(PATH) else None
+    return path.best if path else None
+
+
+class PathPage(Page):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._hint = Caption(1, wraps=False)
+        self.plots = (
+            LivePlot(session, "path", "Weights against λ"),
+            LivePlot(session, "validation", "Cross-validated loss"),
+        )
+        for plot in self.plots:
+            plot.on_press(following(self._drag))
+        self.best = Button("Use best λ", "Take the λ with the least cross-validated log loss", self._use_best)
+        self.best.setObjectName("primary")
+        footer = box(self._hint, self.best)
+        footer.setStretch(0, 1)
+        self.lay_out(*self.plots, footer, grow=self.plots)
+
+    def display(self, state: ViewState, results: Results | None) -> None:
+        self.best.setEnabled(bool(_best(results)))
+        self._hint.say("With L2, if you add it." if state.scene.model.penalty == "none" else "Drag the line to set λ.")
+
+    def _drag(self, pointer: Pointer) -> None:
+        if self.plots[0].picture.axes is not None and pointer.view.frame[:2] == self.plots[0].picture.frame[:2]:
+            self.session.edit("Change λ", lambda scene: with_strength(scene, 10 ** pointer.confined[0]))
+
+    def _use_best(self) -> None:
+        if best := _best(self.session.results):
+            self.session.edit("Use best λ", lambda scene: with_strength(scene, best))

@@ -1,0 +1,1 @@
+"""Going through lessons, and writing them."""

@@ -1,0 +1,194 @@
+"""Every command of the window, menu by menu."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from logreg_gui.export import PLOTS, TABLES
+from logreg_gui.scene import edits, sources
+from logreg_gui.scene.scene import PANELS, Scene, changed
+from logreg_gui.ui.documents.importer import Importer
+from logreg_gui.ui.documents.manager import Documents
+from logreg_gui.ui.export.exporter import Exporter
+from logreg_gui.ui.panels import class_chips
+from logreg_gui.ui.panels.boundary import choose_tool
+from logreg_gui.ui.panels.plot_card import filling
+from logreg_gui.ui.panels.predict import PredictDialog
+from logreg_gui.ui.panels.tools import TOOLS, selected_rows
+from logreg_gui.ui.pictures.curve import plotted
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.state.view_state import PinnedFit
+from logreg_gui.ui.teaching.editor import LessonEditor
+from logreg_gui.ui.teaching.player import LessonPlayer, shipped_lessons
+from logreg_gui.ui.window.appearance import Appearance
+from logreg_gui.ui.window.menus import Command
+from logreg_gui.ui.window.plot_area import PlotArea
+
+THEME_NAMES = {"system": "Follow the system", "light": "Light", "dark": "Dark", "contrast": "High contrast"}
+
+
+def file_commands(window: QWidget, documents: Documents, importer: Importer, exporter: Exporter) -> list[Command]:
+    return [
+        Command("File", "Open…", importer.ask_open, "Ctrl+O"),
+        Command("File/Open recent", "-"),
+        Command("File", "Recover…", documents.show_recover),
+        Command("File", "Paste cells as a table", importer.paste, "Ctrl+V"),
+        Command("File", "Choose columns…", importer.choose_columns),
+        Command("File", "-"),
+        Command("File", "Save", documents.save, "Ctrl+S"),
+        Command("File", "Save as…", documents.save_as, "Ctrl+Shift+S"),
+        Command("File", "-"),
+        *(
+            Command("File/Export image", f"{title}…", partial(exporter.image, name), "Ctrl+E" * (name == "all"))
+            for name, title in PLOTS.items()
+        ),
+        *(
+            Command("File/Copy image", title, partial(exporter.copy, name), "Ctrl+Shift+C" * (name == "all"))
+            for name, title in PLOTS.items()
+        ),
+        *(
+            Command("File/Export animation", f"{PLOTS[name]}…", partial(exporter.animation, name))
+            for name in list(PLOTS)[:4]
+        ),
+        *(Command("File/Export table", f"{title}…", partial(exporter.table, name)) for name, title in TABLES.items()),
+        Command("File", "Export Python script…", exporter.script),
+        Command("File", "-"),
+        Command("File", "Quit", window.close, "Ctrl+Q"),
+    ]
+
+
+def edit_commands(window: QWidget, session: Session) -> list[Command]:
+    return [
+        Command("Edit", "Undo", session.undo, "Ctrl+Z"),
+        Command("Edit", "Redo", session.redo, "Ctrl+Shift+Z; Ctrl+Y"),
+        Command("Edit", "-"),
+        *(
+            Command("Edit/Tool", tool.label, partial(choose_tool, session, name), tool.key)
+            for name, tool in TOOLS.items()
+        ),
+        Command("Edit", "Select all points", partial(_select_all, session), "Ctrl+A"),
+        Command("Edit", "Delete selected points", partial(_delete_selected, session), "Del; Backspace", yielding=True),
+        Command("Edit", "Clear", session.clear),
+        _edit(session, "Edit", "Reshuffle", sources.reseeded),
+        Command("Edit", "-"),
+        Command("Edit", "Add class", partial(class_chips.add_class, session)),
+        Command(
+            "Edit",
+            "Rename current class…",
+            lambda: class_chips.rename_class(session, session.interaction.label, window),
+        ),
+        Command("Edit", "Remove current class", lambda: class_chips.remove_class(session, session.interaction.label)),
+        *(
+            Command("", f"Class {k + 1}", partial(class_chips.choose_class, session, k), str((k + 1) % 10))
+            for k in range(10)
+        ),
+    ]
+
+
+def view_commands(window: QWidget, session: Session, appearance: Appearance, plots: PlotArea) -> list[Command]:
+    return [
+        _edit(session, "View", "Fit to view", sources.framed, "F"),
+        Command("View", "Zoom in", partial(_zoom, plots, 0.8), "+; ="),
+        Command("View", "Zoom out", partial(_zoom, plots, 1.25), "-"),
+        Command("View", "Pin or unpin the boundary", partial(_pin, session), "G"),
+        Command("View", "Predict from typed values…", lambda: PredictDialog(window, session).show(), "Ctrl+P"),
+        _edit(
+            session,
+            "View",
+            "Show or hide the curve's slope",
+            lambda scene: changed(scene, "view.slope", not scene.view.slope),
+        ),
+        Command("View", "-"),
+        *(
+            _edit(session, "View/Fill the window", title, partial(filling, panel=panel), f"Ctrl+{k}")
+            for k, (panel, title) in enumerate(zip(PANELS, ("Decision boundary", "Loss surface", "Tabs")), 1)
+        ),
+        _edit(
+            session, "View/Fill the window", "All three", lambda scene: changed(scene, "look.panels", PANELS), "Ctrl+0"
+        ),
+        *(Command("View/Theme", title, partial(appearance.choose_theme, name)) for name, title in THEME_NAMES.items()),
+        Command("View", "Presenter mode", appearance.toggle_presenting, "F5; Shift+F5"),
+        Command(
+            "", "Leave presenter mode, or deselect", partial(_escape, window, session, appearance), "Esc", yielding=True
+        ),
+    ]
+
+
+def run_commands(session: Session) -> list[Command]:
+    return [
+        Command("Run", "Play or pause", session.toggle_play, "Space", yielding=True),
+        Command("Run", "Step forward", partial(session.step, 1), "Right", yielding=True),
+        Command("Run", "Step back", partial(session.step, -1), "Left", yielding=True),
+        Command("Run", "To the start", partial(session.seek, 0.0), "Home", yielding=True),
+        Command("Run", "To the end", partial(session.seek, None), "End", yielding=True),
+        Command("Run", "-"),
+        Command("Run", "Race three solvers", session.race, "Ctrl+R"),
+        Command("Run", "Back to the opening scene", lambda: session.load("Opening scene", sources.opening_scene())),
+    ]
+
+
+def lesson_commands(window: QWidget, session: Session, player: LessonPlayer, documents: Documents) -> list[Command]:
+    def edit_after(prepare: Callable[[], None]) -> None:
+        prepare()
+        editor = window.findChild(LessonEditor) or LessonEditor(window, session, player, documents)
+        editor.show()
+        editor.raise_()
+        editor.entries["title"].setFocus()
+
+    return [
+        *(
+            Command("Lessons", _lesson_title(path.stem), partial(documents.open_shipped, path))
+            for path in shipped_lessons()
+        ),
+        Command("Lessons", "-"),
+        Command("Lessons", "Next slide", player.forward, "PgDown"),
+        Command("Lessons", "Previous slide", player.back, "PgUp"),
+        Command("Lessons", "Reset slide", player.reset, "R"),
+        Command("Lessons", "Leave the lesson", player.leave),
+        Command("Lessons", "-"),
+        Command("Lessons", "Add this view to my lesson", lambda: edit_after(player.add_slide), "Ctrl+L"),
+        Command("Lessons", "My lesson…", lambda: edit_after(lambda: None)),
+        Command("Lessons", "New lesson…", lambda: edit_after(player.new_draft)),
+        Command("Lessons", "Edit this lesson…", lambda: edit_after(player.edit_this_lesson)),
+        Command("Lessons", "Copy this lesson into mine", lambda: edit_after(player.copy_into_draft)),
+    ]
+
+
+def _edit(session: Session, menu: str, label: str, change: Callable[[Scene], Scene], keys: str = "") -> Command:
+    return Command(menu, label, partial(session.edit, label, change), keys)
+
+
+def _escape(window: QWidget, session: Session, appearance: Appearance) -> None:
+    session.interact(selection=session.interaction.selection[:0])
+    window.setFocus()
+    appearance.stop_presenting()
+
+
+def _lesson_title(stem: str) -> str:
+    number, _, words = stem.partition("-")
+    words = words.replace("_", " ")
+    return f"{int(number)}. {words}" if int(number) else words
+
+
+def _select_all(session: Session) -> None:
+    session.interact(tool="select", selection=plotted(session.scene, len(session.scene.data.table)).ids)
+
+
+def _delete_selected(session: Session) -> None:
+    session.edit("Delete points", partial(edits.delete_points, rows=selected_rows(session)))
+
+
+def _zoom(plots: PlotArea, factor: float) -> None:
+    plot = plots.surface.plot if plots.surface.plot.hasFocus() else plots.boundary.plot
+    plot.scrolled.emit(plot.keyboard_pointer, factor)
+
+
+def _pin(session: Session) -> None:
+    state = session.state
+    pinned = state.model and not state.interaction.pinned_fit
+    session.interact(
+        pinned_fit=PinnedFit(state.model, state.weights(), state.scene.view.threshold)
+        if pinned and state.model
+        else None
+    )

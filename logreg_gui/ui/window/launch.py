@@ -1,0 +1,100 @@
+"""Starting Qt: for the window, and for files rendered without one."""
+
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from time import perf_counter
+from typing import NoReturn
+
+import numpy as np
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from logreg_gui.analysis.derived import STEP
+from logreg_gui.analysis.results import fitted
+from logreg_gui.analysis.solving import clock
+from logreg_gui.data.reading import Progress
+from logreg_gui.scene.files import Content, write_bytes
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.sources import opening_scene
+from logreg_gui.ui.export.figures import Figure, write_gif
+from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.theme import ASSETS, THEMES
+from logreg_gui.ui.window.main_window import Window
+
+QUICK_READ = 0.15  # seconds; a file that is read by then is the first thing on screen
+
+
+def application() -> QApplication:
+    existing = QApplication.instance()
+    app = existing if isinstance(existing, QApplication) else QApplication(["logreg-gui"])
+    app.setOrganizationName("logreg-gui")
+    app.setApplicationName("logreg-gui")
+    app.setStyle("Fusion")  # the one style that takes a palette on every system
+    app.setWindowIcon(QIcon(f"{ASSETS}/icon.svg"))
+    np.seterr(all="ignore")  # a diverged model overflows, and the pictures clip what they draw
+    gc.disable()  # the session collects instead, on this thread
+    return app
+
+
+def start(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]]]) -> Window:
+    """Show the window. `read` gives its content, and what had to be guessed; a file is read with the window up."""
+    guesses: list[str] = []
+
+    def content(progress: Progress) -> Content:
+        found, guesses[:] = read(progress)
+        return found
+
+    def say_guesses() -> None:
+        if guesses:
+            window.notice.say(
+                describe_model(window.session.scene), ("Columns…", window.importer.choose_columns), seconds=20
+            )
+
+    first = opening_scene() if path else content(lambda done: None)
+    assert isinstance(first, Scene)
+    window = Window(first)
+    if path:
+        window.documents.open_with(path, content, say_guesses)
+        window.documents.reading.hurry(perf_counter() + QUICK_READ)
+    window.show()
+    window.greet(play=path is None)
+    return window
+
+
+def open_window(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]]]) -> NoReturn:
+    app = application()
+    gc.freeze()  # the modules stay for good, and no collection need look at them
+    window = start(path, read)
+    sys.excepthook = lambda kind, error, trace: window.report(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    status = app.exec()
+    app.shutdown()  # this hands what was copied over to the desktop
+    # All work is on disk by now. A background thread may still be deep in a long computation, so do not wait for it.
+    os._exit(status)
+
+
+def describe_model(scene: Scene) -> str:
+    data = scene.data
+    event = data.target if scene.positive is None else f"{data.target} = {scene.positive}"
+    inputs = " and ".join(data.inputs) if len(data.inputs) <= 2 else f"{len(data.inputs):,} columns"
+    return f"A guess: predicting {event} from {inputs}."
+
+
+def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str) -> None:
+    application()
+    figure = Figure(plot, THEMES[theme])
+    results = fitted(figure.request(scene, None))
+    position = None
+    if iteration is not None:
+        times = clock(results.run, scene.view.clock)
+        position = iteration if scene.view.clock == "iteration" else float(times[min(iteration, len(times) - 1)])
+        results = fitted(figure.request(scene, position)) if results.get(STEP) else results
+    state = ViewState(scene, results, figure.theme, position)
+    if path.suffix.lower() == ".gif":
+        write_gif(path, [image for _, image in figure.frames(state)])
+    else:
+        write_bytes(path, figure.encoded(state, path.suffix.lower()))

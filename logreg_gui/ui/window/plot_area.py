@@ -1,0 +1,59 @@
+"""The three plots' cards, and how they share the room."""
+
+from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter
+
+from logreg_gui.ui.panels.boundary import BoundaryCard
+from logreg_gui.ui.panels.surface import SurfaceCard
+from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.tabs.card import TabsCard
+
+GAP = 7
+
+
+class PlotArea(QSplitter):
+    def __init__(self, session: Session) -> None:
+        super().__init__(handleWidth=GAP, childrenCollapsible=False)
+        self._session, self._in_a_row = session, False
+        self.boundary, self.surface, self.tabs = BoundaryCard(session), SurfaceCard(session), TabsCard(session)
+        self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        self._right.addWidget(self.surface)
+        self._right.addWidget(self.tabs)
+        self.addWidget(self.boundary)
+        self.addWidget(self._right)
+        self._restore()
+        self.splitterMoved.connect(self._remember)
+        self._right.splitterMoved.connect(self._remember)
+        session.scene_changed.connect(self._arrange)
+
+    def _restore(self) -> None:
+        for name, splitter, sizes in ("plots", self, [5_800, 4_200]), ("right", self._right, [5_300, 4_700]):
+            splitter.setSizes(sizes)
+            if isinstance(state := QSettings().value(f"layout/{name}"), QByteArray):
+                splitter.restoreState(state)
+        self._right.setOrientation(Qt.Orientation.Vertical)
+
+    def _remember(self) -> None:
+        if not self._in_a_row and len(self._session.scene.look.panels) == 3:
+            QSettings().setValue("layout/plots", self.saveState())
+            QSettings().setValue("layout/right", self._right.saveState())
+
+    def _arrange(self) -> None:
+        panels = self._session.scene.look.panels
+        for name, card in ("boundary", self.boundary), ("surface", self.surface), ("tabs", self.tabs):
+            card.setVisible(name in panels)
+        self._right.setVisible("surface" in panels or "tabs" in panels)
+        # Under a slide's words in large type, there is no height to stack two plots in.
+        in_a_row = "boundary" not in panels or (len(panels) == 3 and self.width() > 2.6 * self.height())
+        if in_a_row != self._in_a_row:
+            self._in_a_row = in_a_row
+            self._restore()
+            if in_a_row:
+                self._right.setOrientation(Qt.Orientation.Horizontal)
+                self._right.setSizes([5_200, 4_800])
+                self.setSizes([3_500, 6_500])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._arrange()
