@@ -139,7 +139,7 @@ class Canvas(Layer):
         metrics, swatch = QFontMetricsF(painter.font()), theme.px(30)
         labels = [elided(key.label, metrics, easel.view.width * 0.7) for key in keys]
         box = QRectF(0, 0, swatch + max(map(metrics.horizontalAdvance, labels)) + 7, metrics.height() * len(keys) + 6)
-        right, top = self.picture.legend_corner
+        right, top = self.picture.legend_corner or (1, 1)
         box.moveTo(
             5 + right * (easel.view.width - box.width() - 10), 5 + (1 - top) * (easel.view.height - box.height() - 10)
         )

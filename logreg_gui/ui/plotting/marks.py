@@ -1,7 +1,8 @@
 """The few kinds of thing that a plot can show. Places are in the plot's own units, sizes in pixels before scaling."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import pairwise
 from math import ceil
@@ -88,6 +89,7 @@ class Lines:
     width: float = 1.0
     alpha: float = 1.0
     dash: tuple[float, ...] = ()
+    name: str = ""  # for the readout; by default, that of the legend's key with this colour and dash
 
     def draw(self, easel: Easel) -> None:
         if len(self.places) < 2:
@@ -101,6 +103,26 @@ class Lines:
         for gap, end in pairwise([-1, *breaks, len(pixels)]):
             for first in range(gap + 1, end - 1, piece):
                 easel.painter.drawPolyline(whole.mid(first, min(piece + 1, end - first)))
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A reference line right across the plot."""
+
+    at: float
+    colour: str
+    vertical: bool = True
+    label: str = ""
+    width: float = 1.0
+    alpha: float = 1.0
+    dash: tuple[float, ...] = DASHED
+
+    def draw(self, easel: Easel) -> None:
+        left, right, bottom, top = easel.view.frame
+        ends = line((self.at, bottom), (self.at, top)) if self.vertical else line((left, self.at), (right, self.at))
+        Lines(ends, self.colour, self.width, self.alpha, self.dash).draw(easel)
+        if self.label:
+            Text(ends[1], self.label, self.colour, (0, 1), size=11).draw(easel)
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,6 +142,7 @@ class Image:
     pixels: Pixels  # ARGB, bottom row first
     frame: Frame  # of its outer edges
     smooth: bool = True
+    describe: Callable[[int, int], str] | None = None  # the readout for a row and a column
 
     @classmethod
     def of_samples(cls, pixels: Pixels, frame: Frame) -> "Image":
@@ -177,8 +200,15 @@ class Markers:
     places: Array
     symbol: Symbol
     alpha: float = 1.0
+    sizes: Vector | None = None  # one for each place, instead of the symbol's
+    name: str = ""  # for the readout
 
     def draw(self, easel: Easel) -> None:
+        if self.sizes is not None:
+            sizes = np.round(2 * self.sizes) / 2
+            for size in np.unique(sizes).tolist():
+                Markers(self.places[sizes == size], replace(self.symbol, size=size), self.alpha).draw(easel)
+            return
         painter, view = easel.painter, easel.view
         pixels = view.pixels(self.places).reshape(-1, 2)
         pixels = pixels[((pixels > -30) & (pixels < (view.width + 30, view.height + 30))).all(axis=1)]

@@ -1,10 +1,11 @@
 """A picture: what one plot shows, with no widget in it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.plotting.marks import Mark, Pixels, Symbol, Text
+from logreg_gui.ui.plotting.scales import Scale, Ticks
 from logreg_gui.ui.theme import Theme
 
 UNIT = Frame(0, 1, 0, 1)
@@ -13,8 +14,9 @@ UNIT = Frame(0, 1, 0, 1)
 @dataclass(frozen=True)
 class Axis:
     label: str = ""
-    ticks: tuple[tuple[float, str], ...] | None = None  # by default, round numbers
+    ticks: Ticks | None = None  # by default, the scale's
     grid: bool = False
+    scale: Scale = field(default_factory=Scale)
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,7 @@ class ColourBar:
     colours: Pixels  # from 0 to 1
     label: str
     handle: float | None = None
+    ticks: Ticks | None = None  # at shares of its height; by default 0, the handle or ½, and 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +44,7 @@ class Picture:
     backdrop: Sequence[Mark] = ()  # painted once, for as long as pictures bring the very same object
     marks: Sequence[Mark] = ()
     legend: Sequence[Key] = ()
-    legend_corner: tuple[float, float] = (1, 1)  # 0 is left or bottom
+    legend_corner: tuple[float, float] | None = None  # 0 is left or bottom; by default, where it covers least
     bar: ColourBar | None = None
     caption: str = ""
 

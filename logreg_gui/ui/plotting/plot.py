@@ -63,6 +63,7 @@ CLICKS |= dict.fromkeys((Qt.Key.Key_Delete, Qt.Key.Key_Backspace), Qt.MouseButto
 class Plot(QGraphicsView):
     pressed = Signal(object)  # a slot may answer by setting `drag`
     released = Signal()
+    clicked = Signal(float, float)  # a left click that was no drag, in the axes' real values
     hovered = Signal(object)  # None when the mouse leaves
     scrolled = Signal(object, float)  # the pointer, and the factor to zoom by
     resized = Signal()
@@ -70,6 +71,7 @@ class Plot(QGraphicsView):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.drag: Drag | None = None
+        self._pressed_at = np.zeros(2)
         self._cursor = np.array([0.5, 0.5])  # the keyboard's, as shares of the width and the height
         self._canvas, self._margins = Canvas(), Margins()
         self._rulers = Ruler("bottom", maxTickLength=4), Ruler("left", maxTickLength=4)
@@ -186,6 +188,7 @@ class Plot(QGraphicsView):
         if event.buttons() == event.button():  # a second button does not begin a second gesture
             self.window().setFocus()
             self.say("")
+            self._pressed_at = self._pointer(event).pixel
             self.pressed.emit(self._pointer(event))
 
     mouseDoubleClickEvent = mousePressEvent
@@ -200,6 +203,10 @@ class Plot(QGraphicsView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
             self._let_go()
+            pointer = self._pointer(event)
+            still = np.abs(pointer.pixel - self._pressed_at).max() < 4
+            if still and pointer.inside and self.picture.axes and pointer.button == Qt.MouseButton.LeftButton:
+                self.clicked.emit(*(axis.scale.value(at) for axis, at in zip(self.picture.axes, pointer.place)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.drag is None and event.angleDelta().y():
