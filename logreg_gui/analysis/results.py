@@ -27,14 +27,15 @@ class Request:
     map_aspect: float = 1.0  # width / height of the decision boundary's plot
     surface_aspect: float = 1.4
     position: float | None = None  # on the timeline; None is the end
+    race: bool = True  # otherwise no solver runs unless a result in `also` reads it
 
     @property
     def wanted(self) -> tuple[Derived[Any], ...]:
-        return *RACE, *self.also
+        return (*RACE, *self.also) if self.race else self.also
 
     @property
     def lead(self) -> Derived[Any]:
-        return derived.RUN[self.scene.selected]
+        return derived.RUN[self.scene.selected] if self.race else derived.MODEL
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,14 @@ import os
 import sys
 
 
-def main(argv: list[str] | None = None) -> int:
+def prepare_process() -> None:
     # A second BLAS thread is rarely faster at these sizes, and competes with the window. It is read at import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # importing makes many objects and no garbage; the window collects for itself
+
+
+def main(argv: list[str] | None = None) -> int:
+    prepare_process()
     from logreg_gui.cli.commands import run
     from logreg_gui.limits import InputError
 

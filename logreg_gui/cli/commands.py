@@ -1,6 +1,5 @@
 """What each command does. Only the window and `render` import Qt."""
 
-import argparse
 import gc
 import io
 import json
@@ -14,16 +13,17 @@ from msgspec.structs import replace
 from logreg_gui import __version__
 from logreg_gui.analysis.derived import COEFFICIENTS, ESTIMATES
 from logreg_gui.analysis.results import Request, Results, fitted
-from logreg_gui.cli import idle
-from logreg_gui.cli.options import add_scene_options, check_before_reading, names_table, open_content, within
 from logreg_gui.cli.oversize import refuse_oversize
-from logreg_gui.cli.parser import Parser
+from logreg_gui.cli.parser import Parser, typed
 from logreg_gui.cli.system import require_qt
 from logreg_gui.data.reading import Progress
 from logreg_gui.export import PLOTS, TABLES, report
 from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
+from logreg_gui.options import idle
+from logreg_gui.options.listing import Options, within
+from logreg_gui.options.scenes import check_before_reading, names_table, open_content, open_scene
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene, changed
@@ -46,27 +46,26 @@ def run(words: list[str]) -> int:
         add("-o", "--out", type=Path, required=True, help="ends in .png, .svg, .pdf, .gif, .csv or .py")
         add("--plot", choices=PLOTS, default="all", help="default: all")
         add("--table", choices=TABLES, default="points", help="what a .csv holds (default: points)")
-        add("--iteration", type=within(int, 0, MAX_ITERATIONS), metavar="N", help="default: the last")
+        add("--iteration", type=typed(within(int, 0, MAX_ITERATIONS)), metavar="N", help="default: the last")
         add("--theme", choices=("light", "dark", "contrast"), default="light")
-    add_scene_options(parser)
-    args = parser.parse_args(words[command != "window" :])
+    parser.add_scene_options()
+    args = parser.parse_args(words[command != "window" :], Options())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell λ
     if command != "window":
+        gc.freeze()  # the modules stay for good
         gc.enable()
     with np.errstate(all="ignore"):
         return {"window": window, "fit": fit, "render": render}[command](args)
 
 
-def _scene(args: argparse.Namespace) -> tuple[Scene, list[str]]:
+def _scene(args: Options) -> tuple[Scene, list[str]]:
     if names_table(args):
         check_before_reading(args)
         refuse_oversize(args)
-    content, guesses = open_content(args)
-    if not isinstance(content, Scene):
-        raise InputError(f"{args.file.name} is a lesson; open it in the window.")
-    idle.check_seed(content, args)
-    return content, guesses
+    scene, guesses = open_scene(args)
+    idle.check_seed(scene, args)
+    return scene, guesses
 
 
 def _solved(scene: Scene, *also: Derived[Any]) -> Results:
@@ -74,7 +73,7 @@ def _solved(scene: Scene, *also: Derived[Any]) -> Results:
     return fitted(Request(changed(scene, "start.by_hand", False), also))
 
 
-def fit(args: argparse.Namespace) -> int:
+def fit(args: Options) -> int:
     scene, guesses = _scene(args)
     wanted = ESTIMATES if args.json else COEFFICIENTS
     results = _solved(replace(scene, solvers=(scene.solver,), selected=0), wanted)
@@ -86,7 +85,7 @@ def fit(args: argparse.Namespace) -> int:
     return 0
 
 
-def render(args: argparse.Namespace) -> int:
+def render(args: Options) -> int:
     suffix = args.out.suffix.lower()
     if suffix not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py"):
         raise InputError(f"Cannot write {args.out.name}: the name must end in .png, .svg, .pdf, .gif, .csv or .py.")
@@ -110,7 +109,7 @@ def render(args: argparse.Namespace) -> int:
     return 0
 
 
-def window(args: argparse.Namespace) -> int:
+def window(args: Options) -> int:
     def read(progress: Progress) -> tuple[Scene | Lesson, list[str]]:
         content, guesses = open_content(args, progress)
         return content, [guess.rpartition(" Choose")[0] for guess in guesses]

@@ -1,25 +1,25 @@
 """Refuses a model that is sure to pass a limit, before its table is read. In doubt, the fit decides."""
 
-import argparse
 from math import comb
 
 import numpy as np
 
 from logreg_gui.analysis.model import choose_likelihood
-from logreg_gui.cli.options import table_scene
 from logreg_gui.data.reading.glance import glance
 from logreg_gui.engine.features import FEATURE_MAPS, Polynomial, check_size
 from logreg_gui.engine.setting import resolved
 from logreg_gui.limits import MAX_CLASSES, MAX_FEATURE_CELLS, MAX_WEIGHTS, InputError
+from logreg_gui.options.listing import Options
+from logreg_gui.options.scenes import table_scene
 from logreg_gui.scene.scene import Scene
 
 
-def refuse_oversize(args: argparse.Namespace) -> None:
+def refuse_oversize(args: Options) -> None:
     seen = None if args.sheet else glance(args.file)
     if seen is None:
         return
     try:
-        scene = table_scene(seen.head, args)
+        scene = table_scene(seen.head, "", args)
     except InputError:  # later rows may hold what is lacking
         return
     terms, outputs = _least_shape(scene, is_target_known=bool(args.target))

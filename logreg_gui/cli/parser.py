@@ -1,9 +1,11 @@
 """An argument parser that takes each option once, and notes in `given` those that were typed."""
 
 import argparse
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from logreg_gui.limits import InputError
+from logreg_gui.options.listing import GROUPS, Check, Option
 
 
 class Parser(argparse.ArgumentParser):
@@ -14,6 +16,30 @@ class Parser(argparse.ArgumentParser):
 
     def error(self, message: str) -> NoReturn:
         raise InputError(message)
+
+    def add_scene_options(self) -> None:
+        for title, options in GROUPS.items():
+            group = self.add_argument_group(title)
+            for option in options:
+                group.add_argument(option.flag, dest=option.keyword, help=option.help, **_form(option))
+
+
+def _form(option: Option) -> dict[str, Any]:
+    if option.form == "switch":
+        return {"action": Switch}
+    if option.form == "pairs":
+        return {"action": Assignments, "default": {}, "metavar": option.metavar}
+    return {"type": typed(option.check), "metavar": option.metavar, "nargs": "+" if option.form == "list" else None}
+
+
+def typed(check: Check) -> Callable[[str], object]:
+    def value(text: str) -> object:
+        try:
+            return check(text)
+        except InputError as error:
+            raise argparse.ArgumentTypeError(error) from None
+
+    return value
 
 
 class Once(argparse.Action):

@@ -147,19 +147,19 @@ def notes(results: Results) -> list[str]:
     return said + [text for text in [collinearity(model, optimum)] if text]
 
 
+def by_class(model: Model, values: Matrix) -> dict[str, dict[str, float]]:
+    """Name the entries of an outputs × terms table."""
+    return {name: dict(zip(model.features.names, row)) for name, row in zip(model.output_names, values.tolist())}
+
+
 def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str, Any]:
     """Return the object that `fit --json` prints. Its coefficients are the named solver's."""
     model, optimum, run = table.model, results.optimum, results.run
     assert optimum is not None
-    terms = model.features.names
-
-    def by_class(values: Matrix) -> dict[str, dict[str, float]]:
-        return {name: dict(zip(terms, row.tolist())) for name, row in zip(model.output_names, values)}
-
     outcome = results.outcome(run)
     at_optimum = outcome is Outcome.CONVERGED
     optional = {
-        "std_errors": by_class(table.errors) if table.errors is not None and at_optimum else None,
+        "std_errors": by_class(model, table.errors) if table.errors is not None and at_optimum else None,
         "aic": table.aic if at_optimum else None,
         "null_deviance": table.null_deviance,
     }
@@ -173,7 +173,7 @@ def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str,
         "seconds": model.seconds + float(run.seconds[-1]),
         "nll": model.problem.at(run.weights[-1]).nll,
         "objective": float(run.objective[-1]),
-        "coefficients": by_class(model.coefficients(run.weights[-1])),
+        "coefficients": by_class(model, model.coefficients(run.weights[-1])),
         **{key: value for key, value in optional.items() if value is not None},
         "notes": guesses + notes(results),
     }

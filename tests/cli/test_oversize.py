@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
-from logreg_gui.cli import main, options, oversize
+from logreg_gui.cli import main, oversize
 from logreg_gui.data.reading import glance
 from logreg_gui.engine import features
+from logreg_gui.options import scenes
 
 
 @pytest.fixture
@@ -16,8 +17,8 @@ def fit(tmp_path, monkeypatch):
         monkeypatch.setattr(module, "MAX_FEATURE_CELLS", 1_000)
     monkeypatch.setattr(glance, "LEAST_BYTES", 4_000)
     monkeypatch.setattr(glance, "BLOCK", 500)
-    reads, read_table = [], options.read_table
-    monkeypatch.setattr(options, "read_table", lambda *given: reads.append(given) or read_table(*given))
+    reads, read_table = [], scenes.read_table
+    monkeypatch.setattr(scenes, "read_table", lambda *given: reads.append(given) or read_table(*given))
 
     def fit(rows, *words, separator=",", end="\n"):
         (tmp_path / "t.csv").write_bytes(end.join(map(separator.join, rows)).encode())

@@ -47,7 +47,7 @@ class Session(QObject):
         self.extent = Extent()
         self.concealed = False
         self.pacer = Pacer()
-        self.aspects = {"map_aspect": 1.0, "surface_aspect": 1.4}
+        self.aspects: dict[str, Any] = {"map_aspect": 1.0, "surface_aspect": 1.4}
         self._gesture: Gesture | None = None
         self._greeting = False
         self._announced: Scene | None = None

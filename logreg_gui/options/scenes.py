@@ -1,0 +1,141 @@
+"""From a file and options to the Scene that they describe."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from logreg_gui.data.reading import Progress, check_readable, read_table
+from logreg_gui.data.table import Table, find
+from logreg_gui.engine.features import FEATURE_SETTINGS
+from logreg_gui.engine.setting import Setting, Value
+from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.limits import InputError
+from logreg_gui.options import idle
+from logreg_gui.options.listing import Options, check_for
+from logreg_gui.scene import files, sources
+from logreg_gui.scene.edits import reconciled
+from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.scene import Scene, SolverSpec, changed
+
+MODEL_OPTIONS = (
+    "features",
+    "standardize",
+    "intercept",
+    "penalty",
+    "strength",
+    "l1_ratio",
+    "link",
+    "multiclass",
+    "balanced",
+    "holdout",
+)
+STOPPING_FIELDS = {"max_iter": "max_iter", "tol": "tolerance", "stop": "rule"}
+
+
+def names_table(options: Options) -> bool:
+    return options.file is not None and options.file.suffix.lower() not in (files.SCENE_SUFFIX, files.LESSON_SUFFIX)
+
+
+def check_before_reading(options: Options) -> None:
+    """Refuse what is wrong whatever the file holds."""
+    idle.check_source(options)
+    if options.file is None:
+        open_content(options)
+        return
+    check_readable(options.file)
+    if names_table(options):  # every table starts with the same model and solver, so any data will do
+        stand_in = sources.opening_scene().data
+        without_labels = Options(**vars(options) | {"positive": None, "pivot": None})
+        with_options(sources.with_table(Scene(stand_in), stand_in), without_labels)
+
+
+def table_scene(table: Table, title: str, options: Options) -> Scene:
+    for name in options.categories or ():
+        table = table.with_column(table[name].as_categories())
+    data = sources.table_data(table, title, options.target, options.columns)
+    for name in options.categories or ():
+        if table[name].name not in (data.target, *data.inputs):
+            raise InputError(f"--categories names {name!r}, which is not among the inputs; see --columns.")
+    return with_options(sources.with_table(Scene(data), data), options)
+
+
+def open_content(options: Options, progress: Progress = lambda _: None) -> tuple[Scene | Lesson, list[str]]:
+    """Return what the file and the options describe, and what had to be guessed."""
+    idle.check_source(options)
+    if names_table(options):
+        scene = table_scene(
+            read_table(options.file, options.sheet, progress), files.readable_name(options.file), options
+        )
+        return scene, guesses(scene, options)
+    content = files.load(options.file) if options.file else sources.opening_scene()
+    if isinstance(content, Lesson):
+        return content, []
+    if options.target or options.columns:
+        old = content.data
+        content = sources.with_columns(
+            content,
+            sources.table_data(
+                old.table.with_column(old.table[old.target].as_numbers()),
+                old.title,
+                options.target or old.target,
+                options.columns,
+            ),
+        )
+    return reconciled(content, with_options(content, options)), []
+
+
+def open_scene(options: Options) -> tuple[Scene, list[str]]:
+    content, guessed = open_content(options)
+    if not isinstance(content, Scene):
+        raise InputError(f"{options.file.name} is a lesson; open it in the window.")
+    return content, guessed
+
+
+def guesses(scene: Scene, options: Options) -> list[str]:
+    data, said = scene.data, []
+    if not options.target:
+        said.append(f"Guessed the target: {data.target}. Choose another with --target.")
+    if not options.columns:
+        said.append(f"Guessed the inputs: {', '.join(data.inputs)}. Choose others with --columns.")
+    if not options.positive and scene.positive is not None:
+        said.append(f"Guessed the positive class: {scene.positive}. Choose the other with --positive.")
+    return said
+
+
+def _given(options: Options, names: Iterable[str]) -> dict[str, Value]:
+    return {name: getattr(options, name) for name in names if getattr(options, name) is not None}
+
+
+def with_options(scene: Scene, options: Options) -> Scene:
+    classes = scene.data.classes
+    labels = {
+        role: classes[find(str(label), classes, "class")]
+        for role, label in _given(options, ("positive", "pivot")).items()
+    }
+    settings = scene.model.settings | _given(options, FEATURE_SETTINGS)
+    model = replace(scene.model, **_given(options, MODEL_OPTIONS), **labels, settings=settings)
+    if options.multiclass or options.pivot:
+        model = replace(model, multiclass_for_two=len(classes) == 2)
+    scene = replace(scene, model=model)
+    idle.check_model(scene, options)
+    if options.seed is not None:
+        scene = sources.resampled(scene, scene.data.sample, options.seed)
+    if options.solver:
+        scene = replace(scene, solvers=(SolverSpec(options.solver),), selected=0)
+    own = {setting.name: setting for setting in SOLVERS[scene.solver.name].settings}
+    chosen = scene.solver.settings | {name: _parsed(name, text, own) for name, text in options.set.items()}
+    stopping = {STOPPING_FIELDS[name]: value for name, value in _given(options, STOPPING_FIELDS).items()}
+    choice = replace(scene.solver, **stopping, settings=chosen)
+    for name in options.set:
+        if (needs := own[name].only_if) and chosen.get(needs[0], own[needs[0]].default) not in needs[1]:
+            raise InputError(f"--set {name} needs --set {needs[0]}={' or '.join(needs[1])}.")
+    return changed(scene, f"solvers.{scene.selected}", choice)
+
+
+def _parsed(name: str, spelled: str, settings: dict[str, Setting]) -> Value:
+    if name not in settings:
+        raise InputError(f"--set: this solver has no setting {name!r}; it has {', '.join(settings) or 'none'}.")
+    try:
+        return check_for(settings[name])(spelled)
+    except InputError as error:
+        raise InputError(f"--set {name}: {error}.") from None
