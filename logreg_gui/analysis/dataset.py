@@ -1,17 +1,18 @@
 """From a table to the arrays that the engine takes: usable rows, coded inputs, labels, and the hold-out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from logreg_gui.analysis.cases import Cases, row_hashes
+from logreg_gui.analysis.splits import hold_out
 from logreg_gui.data.table import FIRST_PLACED_ID, Column
 from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.engine.features import Inputs, check_size
 from logreg_gui.limits import InputError
-from logreg_gui.scene.scene import Data
+from logreg_gui.scene.scene import Data, Factor, Term
 
-GOLDEN = (5**0.5 - 1) / 2
+__all__ = ["Cases", "Coding", "Dataset", "NothingToFitError", "build_dataset"]
 
 
 class NothingToFitError(InputError):
@@ -28,7 +29,7 @@ class Coding:
 
     column: Column
     inputs: range
-    levels: Indices | None  # those that occur
+    levels: Indices | None  # those that occur in training, the reference first
 
     @property
     def coded_levels(self) -> Indices:
@@ -43,7 +44,7 @@ class Coding:
     def encode(self, values: Vector) -> Matrix:
         if self.levels is None:
             return values[None]
-        nearest = np.clip(np.round(values), self.levels[0], self.levels[-1])
+        nearest = np.clip(np.round(values), 0, len(self.column.levels or ()) - 1)
         return (nearest == self.coded_levels[:, None]).astype(float)
 
     @property
@@ -54,27 +55,16 @@ class Coding:
 
 
 @dataclass(frozen=True, eq=False)
-class Cases:
-    ids: NDArray[np.int64]
-    values: Matrix  # inputs × rows
-    labels: Indices  # positions among the classes that occur
-
-    def __len__(self) -> int:
-        return len(self.ids)
-
-    def take(self, chosen: Mask) -> "Cases":
-        return Cases(self.ids[chosen], self.values.compress(chosen, axis=1), self.labels[chosen])
-
-
-@dataclass(frozen=True, eq=False)
 class Dataset:
     codings: dict[str, Coding]
     classes: tuple[int, ...]  # the target's levels that occur
     class_names: tuple[str, ...]
     train: Cases
     test: Cases | None
-    dropped: int
+    dropped: int  # lines with a missing value
     seed: int
+    terms: tuple[Term, ...] = ()
+    unseen: tuple[str, ...] = ()  # the levels that only test rows have, as "column=level"
 
     @property
     def level_inputs(self) -> range:
@@ -90,7 +80,9 @@ class Dataset:
         codings = self.codings.values()
         names = tuple(name for coding in codings for name in coding.names)
         factors = tuple(None if c.levels is None else c.column.name for c in codings for _ in c.inputs)
-        return Inputs(cases.values, names, factors, lambda: row_hashes(cases.ids, self.seed + 1), self.baseline)
+        return Inputs(
+            cases.values, names, factors, lambda: row_hashes(cases.ids, self.seed + 1), self.baseline, cases.counts
+        )
 
     def encode(self, columns: dict[str, Vector]) -> Matrix:
         return np.vstack([coding.encode(columns[name]) for name, coding in self.codings.items()])
@@ -99,13 +91,15 @@ class Dataset:
 def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = False) -> Dataset:
     """With `all_levels`, the first text column that varies gets an input for its first level too."""
     table = data.table
-    complete = table.complete_rows((data.target, *data.inputs))
-    rows = slice(None) if complete.all() else complete
+    complete = table.complete_rows((data.target, *data.inputs, *filter(None, [data.counts])))
+    usable = complete if data.row_counts is None else complete & (data.row_counts > 0)
+    rows = slice(None) if usable.all() else usable
     codes = table[data.target].values[rows].astype(np.intp)
     classes = np.flatnonzero(np.bincount(codes))
     names = tuple(data.classes[k] for k in classes)
     if not names:
         message = f"No row has a value in all of {', '.join(map(repr, (data.target, *data.inputs)))}."
+        message = "Every count is 0, so there is no case to fit." if complete.any() else message
         raise NothingToFitError(message, message if len(table) else "Click anywhere to place your first point.")
     if len(names) == 1:
         other = next((name for name in data.classes if name != names[0]), None)
@@ -113,52 +107,58 @@ def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = Fals
             f"Every usable row has {data.target} = {names[0]!r}; a fit needs at least two classes.",
             f"Now choose {f'class {other}' if other else 'a second class'} above, and place a point of it.",
         )
+    labels = codes if classes[-1] == len(classes) - 1 else np.searchsorted(classes, codes)
+    counts = None if data.row_counts is None else data.row_counts[rows]
+    # The split comes before the coding, which must know what levels the training rows have.
+    everyone = Cases(table.ids[rows], np.empty((0, len(labels))), labels, counts)
+    train, test = hold_out(everyone, holdout, seed) if holdout else (everyone, None)
+    train_rows = rows if test is None else np.searchsorted(table.ids, train.ids)
+    codings = _codings(data, train_rows, all_levels)
+    check_size(sum(len(coding.inputs) for coding in codings.values()), 1, len(codes))
+    train, unseen = replace(train, values=_encoded(codings, train_rows)), tuple[str, ...]()
+    if test is not None:
+        test_rows = np.searchsorted(table.ids, test.ids)
+        test, unseen = replace(test, values=_encoded(codings, test_rows)), _unseen(codings, test_rows)
+    return Dataset(
+        codings, tuple(classes.tolist()), names, train, test, _lines(data, ~complete), seed, data.terms, unseen
+    )
+
+
+def _codings(data: Data, rows: slice | Mask | Indices, all_levels: bool) -> dict[str, Coding]:
     codings: dict[str, Coding] = {}
-    count = 0
-    for column in (table[name] for name in data.inputs):
-        levels = None if column.levels is None else np.flatnonzero(np.bincount(column.values[rows].astype(np.intp)))
-        width = 1 if levels is None else len(levels) - 1
-        if all_levels and levels is not None and len(levels) > 1:
-            width, all_levels = len(levels), False
+    count, references = 0, dict(data.references)
+    for column in (data.table[name] for name in data.inputs):
+        levels, width = None, 1
+        if column.levels is not None:
+            levels = np.flatnonzero(np.bincount(column.values[rows].astype(np.intp)))
+            if column.name in references:
+                levels = levels[np.argsort(levels != column.levels.index(references[column.name]), kind="stable")]
+            width = len(levels) - 1
+            if all_levels and width and (not data.terms or (Factor(column.name),) in data.terms):
+                width, all_levels = len(levels), False
         codings[column.name] = Coding(column, range(count, count + width), levels)
         count += width
     if count == 0:
         raise InputError(f"Column {data.inputs[0]!r} has only one value, so there is nothing to fit on.")
-    check_size(count, 1, len(codes))
-    values = np.vstack([coding.encode(coding.column.values[rows]) for coding in codings.values()])
-    cases = Cases(
-        table.ids[rows], values, codes if classes[-1] == len(classes) - 1 else np.searchsorted(classes, codes)
+    return codings
+
+
+def _encoded(codings: dict[str, Coding], rows: slice | Mask | Indices) -> Matrix:
+    return np.vstack([coding.encode(coding.column.values[rows]) for coding in codings.values()])
+
+
+def _unseen(codings: dict[str, Coding], rows: Indices) -> tuple[str, ...]:
+    return tuple(
+        f"{name}={coding.column.text(level)}"
+        for name, coding in codings.items()
+        if coding.levels is not None
+        for level in np.setdiff1d(coding.column.values[rows], coding.levels)
     )
-    train, test = cases, None
-    if holdout and (held := held_out(cases, holdout, seed)).any():
-        train, test = cases.take(~held), cases.take(held)
-    return Dataset(codings, tuple(classes.tolist()), names, train, test, len(table) - len(cases), seed)
 
 
-def row_hashes(ids: NDArray[np.int64], seed: int) -> Vector:
-    """Give each row id its own fixed number in [0, 1), by the SplitMix64 hash."""
-    mixed = (ids.astype(np.uint64) + np.uint64(seed * 2**34 % 2**63 + 1)) * np.uint64(0x9E3779B97F4A7C15)
-    for shift, factor in (30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB):
-        mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return (mixed >> np.uint64(11)) / 2.0**53
-
-
-def shuffled_ranks(cases: Cases, seed: int) -> Indices:
-    """Number the rows of each class from 0, in a seeded order."""
-    order = np.argsort(cases.labels + row_hashes(cases.ids, seed))
-    counts = np.bincount(cases.labels)
-    ranks = np.empty(len(cases), dtype=np.intp)
-    ranks[order] = np.arange(len(cases)) - np.repeat(np.cumsum(counts) - counts, counts)
-    return ranks
-
-
-def held_out(cases: Cases, share: float, seed: int) -> Mask:
-    """Take the share from each class. Hand-placed points are dealt by their id, so adding one moves no other."""
-    given = cases.ids < FIRST_PLACED_ID
-    held = ((cases.ids - FIRST_PLACED_ID + seed) * GOLDEN + 0.75) % 1 < share
-    originals = cases.take(given)
-    quota = np.round(share * np.bincount(originals.labels))
-    held[given] = shuffled_ranks(originals, seed) < quota[originals.labels]
-    for label in np.setdiff1d(cases.labels, cases.labels[~held]):  # every class needs a row to learn from
-        held[np.argmax(cases.labels == label)] = False
-    return held
+def _lines(data: Data, rows: Mask) -> int:
+    """Count rows as the file has them: successes and failures share a line."""
+    if data.grouping is None:
+        return int(np.count_nonzero(rows))
+    ids = data.table.ids[rows]
+    return len(np.unique(np.where(ids < FIRST_PLACED_ID, ids // 2, ids)))

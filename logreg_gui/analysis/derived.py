@@ -29,7 +29,7 @@ def scene(part: str | Callable[[Scene], object]) -> Callable[[Any], object]:
 
 
 def _fitted_data(scene: Scene) -> Data:
-    return Data(scene.data.table, scene.data.target, scene.data.inputs)
+    return replace(scene.data, title="", credit="", sample=None, original=None)
 
 
 def _without_penalty(scene: Scene) -> ModelSpec:

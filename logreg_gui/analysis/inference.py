@@ -54,7 +54,7 @@ class Inference:
 
 def infer(model: Model, optimum: Optimum, weights: Vector) -> Inference:
     problem = model.problem
-    weighted = problem.row_weights is not None
+    weighted = problem.class_weights is not None
     finite = optimum.separation is None and optimum.certain
     odds = finite and model.features.linear and isinstance(model.link, Logit) and not optimum.rank_deficient
     odds &= not problem.likelihood.shift_invariant
@@ -74,7 +74,7 @@ def with_ratio_tests(table: Inference, optimum: Optimum) -> Iterator[Inference]:
     """Yield the table, and then again with its likelihood-ratio tests, which take a refit for each term."""
     model, problem = table.model, table.model.problem
     yield table
-    if table.errors is None or problem.row_weights is not None:
+    if table.errors is None or problem.class_weights is not None:
         return
     if 8 * problem.rows * problem.size**2 * problem.shape[1] > MOST_REFIT_WORK:
         yield replace(
@@ -102,7 +102,7 @@ def _notes(model: Model, optimum: Optimum) -> tuple[str, ...]:
         notes.append(
             "Collinear terms have no estimates of their own: this is the shortest of many optima, without tests."
         )
-    elif problem.row_weights is not None:
+    elif problem.class_weights is not None:
         notes.append("Class weights: sandwich standard errors, and no AIC or likelihood-ratio tests.")
     elif not model.binary and not model.one_vs_rest:
         notes.append("A likelihood-ratio test drops its term from all classes at once.")

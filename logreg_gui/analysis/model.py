@@ -6,10 +6,11 @@ from functools import cached_property
 import numpy as np
 
 from logreg_gui.analysis.dataset import Cases, Dataset
+from logreg_gui.analysis.terms import chosen_basis
 from logreg_gui.checkpoint import compute_clock
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.design import Features, learn_features
-from logreg_gui.engine.features import FEATURE_MAPS, Polynomial
+from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.likelihoods import Bernoulli, Likelihood, Multinomial
 from logreg_gui.engine.links import LINKS, Link
 from logreg_gui.engine.names import distinct
@@ -33,18 +34,20 @@ class Model:
         likelihood = choose_likelihood(dataset.class_names, model)
         features, design, scaling = learn_features(
             dataset.inputs(cases),
-            model.features,
+            chosen_basis(dataset) if dataset.terms and model.features == "linear" else model.features,
             model.settings,
             standardize=model.standardize,
             intercept=model.intercept,
             outputs=len(likelihood.outputs),
             seed=dataset.seed,
         )
-        counts = np.bincount(cases.labels)
-        row_weights = len(cases) / (len(counts) * counts[cases.labels]) if model.balanced else None
+        sizes = cases.class_sizes
+        class_weights = cases.total / (len(sizes) * sizes[cases.labels]) if model.balanced else None
         none = Penalty.none(len(design) * len(likelihood.outputs))
         targets = likelihood.targets(cases.labels)
-        problem = Problem(design, targets, likelihood, none, model.intercept, row_weights, scaling)
+        problem = Problem(
+            design, targets, likelihood, none, model.intercept, class_weights, scaling, counts=cases.counts
+        )
         return cls(dataset, features, problem, compute_clock() - began)
 
     def penalised(self, strength: float, l1_ratio: float) -> "Model":
@@ -108,7 +111,7 @@ class Model:
 
 def needs_all_levels(model: ModelSpec) -> bool:
     """Without an intercept, a level that has no term would be pinned at z = 0. Kernels pin nothing."""
-    return not model.intercept and issubclass(FEATURE_MAPS[model.features], Polynomial)
+    return not model.intercept and FEATURE_MAPS[model.features].has_units
 
 
 def choose_likelihood(names: tuple[str, ...], model: ModelSpec) -> Likelihood:

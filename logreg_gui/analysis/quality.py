@@ -40,7 +40,7 @@ def assess(model: Model, weights: Vector, threshold: float, bayes: NaiveBayes | 
     predictors = [model.predictor(weights, cases.values) for cases in splits]
 
     def score(cases: Cases, predicted: Indices, log_scores: Matrix | None = None) -> Scores:
-        return Scores.of(cases.labels, predicted, classes, log_scores)
+        return Scores.of(cases.labels, predicted, classes, log_scores, cases.counts)
 
     own = [score(c, model.decide(z, threshold), model.likelihood.log_scores(z)) for c, z in zip(splits, predictors)]
     scores = {"Logistic": own}
@@ -51,20 +51,20 @@ def assess(model: Model, weights: Vector, threshold: float, bayes: NaiveBayes | 
         sides = [model.predictor(svm.weights, cases.values)[0] > 0 for cases in splits]
         scores["SVM"] = [score(cases, np.where(side, positive, 1 - positive)) for cases, side in zip(splits, sides)]
 
-    z, labels = predictors[-1], splits[-1].labels
-    bins, curve = int(np.clip(np.sqrt(len(labels) / 2), 3, 10)), None
+    z, labels, counts = predictors[-1], splits[-1].labels, splits[-1].counts
+    bins, curve = int(np.clip(np.sqrt(splits[-1].total / 2), 3, 10)), None
     summed = _size_of_sums(model, weights, splits[-1], z)
     if model.binary:
         ranking, happened = with_exact_ties(z[0], summed), labels == positive
-        reliability = calibration(model.link.probability(ranking), happened, bins)
+        reliability = calibration(model.link.probability(ranking), happened, bins, counts)
         if happened.any() and not happened.all():
-            false_rate, true_rate, area = roc(ranking, happened)
+            false_rate, true_rate, area = roc(ranking, happened, counts)
             drawn = _corners_to_draw(false_rate + true_rate)
             curve = false_rate[drawn], true_rate[drawn], area
     else:
         probabilities = model.likelihood.probabilities(z)
         confidence = with_exact_ties(probabilities.max(axis=0), summed)
-        reliability = calibration(confidence, probabilities.argmax(axis=0) == labels, bins)
+        reliability = calibration(confidence, probabilities.argmax(axis=0) == labels, bins, counts)
     some = slice(None, None, len(dataset.train) // MOST_DRAWN | 1)
     margins = model.likelihood.margins(predictors[0][:, some], model.problem.targets[:, some]).min(axis=0)
     return Quality(scores, curve, reliability, margins, dataset.train.labels[some])
@@ -89,9 +89,8 @@ def final_accuracy(model: Model, run: Run, by_hand: bool, threshold: float) -> f
     """Return None while the run goes on."""
     if not (run.ending or by_hand):
         return None
-    return float(
-        (model.decide(model.problem.predictor(run.weights[-1]), threshold) == model.dataset.train.labels).mean()
-    )
+    right = model.decide(model.problem.predictor(run.weights[-1]), threshold) == model.dataset.train.labels
+    return float(np.average(right, weights=model.problem.counts))
 
 
 def pulls(model: Model, weights: Vector) -> Pulls:

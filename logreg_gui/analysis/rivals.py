@@ -34,7 +34,7 @@ class Prediction:
 
 def naive_bayes(dataset: Dataset, variances: str, balanced: bool) -> NaiveBayes:
     train = dataset.train
-    return NaiveBayes.fit(train.values, train.labels, variances == "shared", balanced, dataset.baseline)
+    return NaiveBayes.fit(train.values, train.labels, variances == "shared", balanced, dataset.baseline, train.counts)
 
 
 def svm(model: Model, strength: float) -> SvmFit | None:

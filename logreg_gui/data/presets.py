@@ -15,6 +15,8 @@ class Preset:
     inputs: tuple[str, ...]
     credit: str
     without: str | None = None  # a class that is left out
+    counts: str | None = None
+    trials: str | None = None  # then the target holds the successes
 
     def table(self) -> Table:
         with as_file(files("logreg_gui_assets") / "data" / self.file) as path:
@@ -36,6 +38,8 @@ CANCER = "Wolberg, Mangasarian and Street. UCI Machine Learning Repository, CC B
 ELECTION = "American National Election Studies, 1996. Public domain."
 SHUTTLE = "Rogers Commission (1986); Dalal, Fowlkes and Hoadley (1989); Draper. UCI repository, CC BY 4.0."
 HOURS = "A teaching example by Wikipedia's contributors, “Logistic regression”. CC BY-SA."
+BEETLES = "Bliss (1935), Annals of Applied Biology 22:134-167. Published counts."
+BERKELEY = "Bickel, Hammel and O'Connell (1975), Science 187:398-404. Published counts."
 
 _PETALS = ("petal_length", "petal_width")
 PRESETS = {
@@ -46,6 +50,10 @@ PRESETS = {
     "election": Preset("Election 1996", "anes96.csv", "vote", ("selfLR", "age"), ELECTION),
     "study-hours": Preset("Study hours", "study_hours.csv", "pass", ("hours",), HOURS),
     "challenger": Preset("Challenger O-rings", "challenger.csv", "damage", ("temperature_f",), SHUTTLE),
+    "beetles": Preset("Beetles: dose and deaths", "beetles.csv", "killed", ("log_dose",), BEETLES, trials="total"),
+    "berkeley": Preset(
+        "Berkeley admissions", "berkeley.csv", "admitted", ("department", "gender"), BERKELEY, counts="count"
+    ),
     "species": Preset(
         "Penguins: species", "penguins.csv", "species", ("bill_length_mm", "flipper_length_mm"), PENGUINS
     ),

@@ -13,6 +13,7 @@ from logreg_gui.engine.names import distinct
 from logreg_gui.engine.rounding import without_noise
 from logreg_gui.engine.scaling import Scaling
 from logreg_gui.engine.setting import Values, resolved
+from logreg_gui.engine.terms import Terms
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
 
 # Some of the inputs, and their values along one axis of a plot.
@@ -40,7 +41,7 @@ class Features:
 
     @property
     def has_units(self) -> bool:
-        return isinstance(self.basis, Polynomial)
+        return self.basis.has_units
 
     def design(self, values: Matrix) -> Matrix:
         design = np.empty((len(self.names), values.shape[1]))
@@ -81,23 +82,40 @@ class Features:
 
 
 def learn_features(
-    inputs: Inputs, kind: str, settings: Values, *, standardize: bool, intercept: bool, outputs: int = 1, seed: int = 0
+    inputs: Inputs,
+    kind: str | Terms,
+    settings: Values,
+    *,
+    standardize: bool,
+    intercept: bool,
+    outputs: int = 1,
+    seed: int = 0,
 ) -> tuple[Features, Matrix, Scaling | None]:
-    """Return the features, their design matrix, and the scaling that would standardise it if it is not."""
+    """Return the features, their design matrix, and the scaling that would standardise it if it is not.
+
+    `kind` names a feature map, or is the chosen terms, which are made of the raw inputs.
+    """
     inputs = replace(inputs, values=without_noise(inputs.values))
-    scaling = Scaling.learn(inputs.values, intercept) if standardize else Scaling.identity(len(inputs.names))
-    family = FEATURE_MAPS[kind]
-    seen = inputs if issubclass(family, Polynomial) else replace(inputs, values=scaling.apply(inputs.values))
-    basis = family(seen, seed, **resolved(family.settings, settings))
+    scaling = Scaling.identity(len(inputs.names))
+    basis: Basis
+    if isinstance(kind, Terms):
+        basis = kind
+    else:
+        scaling = Scaling.learn(inputs.values, intercept, inputs.counts) if standardize else scaling
+        family = FEATURE_MAPS[kind]
+        seen = inputs if family.has_units else replace(inputs, values=scaling.apply(inputs.values))
+        basis = family(seen, seed, **resolved(family.settings, settings))
     features = Features(basis, intercept, scaling)
     check_size(len(features.names), outputs, inputs.values.shape[1])
     design = features.design(inputs.values)
-    if not isinstance(basis, Polynomial) or (standardize and features.linear):
+    if not basis.has_units or (standardize and features.linear):
         return features, design, None
-    if not standardize and not -MAX_MAGNITUDE <= design.min() <= design.max() <= MAX_MAGNITUDE:
-        raise InputError("These powers of the inputs are too large to compute with. Turn Standardize on.")
-    design = without_noise(design, least_size=1.0 if standardize else 0.0)  # standardised inputs have size 1
-    terms = Scaling.learn(design[intercept:], intercept)
+    is_raw = isinstance(basis, Terms) or not standardize
+    if is_raw and not -MAX_MAGNITUDE <= design.min() <= design.max() <= MAX_MAGNITUDE:
+        remedy = "Rescale their columns." if isinstance(basis, Terms) else "Turn Standardize on."
+        raise InputError(f"These powers of the inputs are too large to compute with. {remedy}")
+    design = without_noise(design, least_size=0.0 if is_raw else 1.0)  # standardised inputs have size 1
+    terms = Scaling.learn(design[intercept:], intercept, inputs.counts)
     terms = terms.with_intercept() if intercept else terms
     if standardize:
         return replace(features, term_scaling=terms), terms.apply(design, out=design), None

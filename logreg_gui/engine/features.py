@@ -29,11 +29,13 @@ class Inputs:
     factors: tuple[str | None, ...]  # for a 0/1 input, the text column that it codes
     row_hashes: Callable[[], Vector]  # a fixed, seeded number in [0, 1) for each row
     baseline: int | None  # the 0/1 input of a first level, which stands in for the intercept
+    counts: Vector | None = None  # the cases in each row
 
 
 class Basis(ABC):
     label: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]] = ()
+    has_units: ClassVar[bool] = False  # whether the functions are in the data's units, and standardised one by one
     names: list[str]
     columns: Sequence[int] = ()  # the functions that are a column of numbers, under its own name
     mixing: Matrix | None = None  # terms = mixing @ basis functions
@@ -53,6 +55,7 @@ class Polynomial(Basis):
     """All monomials up to a degree, but for those that 0/1 inputs make redundant."""
 
     label = "Polynomial"
+    has_units = True
     settings = (Setting("degree", "Degree", 3, "The highest power. Higher degrees bend more.", low=1, high=10),)
 
     def __init__(self, inputs: Inputs, seed: int, degree: int = 1) -> None:

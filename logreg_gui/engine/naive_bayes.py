@@ -9,6 +9,12 @@ from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.rounding import without_noise
 
 
+def _moments(values: Matrix, counts: Vector) -> Matrix:
+    """Return each input's mean, and its variance."""
+    mean = np.average(values, axis=1, weights=counts)
+    return np.stack([mean, np.average((values - mean[:, None]) ** 2, axis=1, weights=counts)])
+
+
 @dataclass(frozen=True, eq=False)
 class NaiveBayes:
     log_prior: Vector
@@ -17,21 +23,27 @@ class NaiveBayes:
 
     @classmethod
     def fit(
-        cls, values: Matrix, labels: Indices, shared: bool, balanced: bool = False, redundant: int | None = None
+        cls,
+        values: Matrix,
+        labels: Indices,
+        shared: bool,
+        balanced: bool = False,
+        redundant: int | None = None,
+        counts: Vector | None = None,
     ) -> "NaiveBayes":
         """A redundant input repeats what others say, and would count their evidence twice."""
-        counts = np.bincount(labels)
-        groups = [values[:, labels == label] for label in range(len(counts))]
-        means = np.stack([group.mean(axis=1) for group in groups])
-        variances = np.stack([group.var(axis=1) for group in groups])
+        sizes = np.bincount(labels, counts)
+        cases = np.ones(len(labels)) if counts is None else counts
+        moments = [_moments(values[:, labels == label], cases[labels == label]) for label in range(len(sizes))]
+        means, variances = np.stack(moments, axis=1)
         if shared:
-            variances[:] = counts @ variances / counts.sum()
-        variances += 1e-9 * values.var(axis=1) + 1e-300  # a class of one has no width
+            variances[:] = sizes @ variances / sizes.sum()
+        variances += 1e-9 * _moments(values, cases)[1] + 1e-300  # a class of one has no width
         ignored = np.ptp(without_noise(values), axis=1) == 0
         if redundant is not None:
             ignored[redundant] = True
         means[:, ignored], variances[:, ignored] = values[ignored, 0], 1.0  # alike in all classes, so no evidence
-        prior = np.ones(len(counts)) if balanced else counts
+        prior = np.ones(len(sizes)) if balanced else sizes
         return cls(np.log(prior / prior.sum()), means, variances)
 
     def evidence(self, values: Matrix, inputs: Sequence[int]) -> Matrix:

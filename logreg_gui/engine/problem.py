@@ -1,6 +1,8 @@
 """The function that every solver minimises:
 
-objective(w) = Σ rows' negative log-likelihood + penalty(w)
+objective(w) = Σ cases' negative log-likelihood + penalty(w)
+
+A row is one case, or as many as its count says.
 """
 
 from dataclasses import dataclass, field, replace
@@ -41,13 +43,34 @@ class Problem:
     likelihood: Likelihood
     penalty: Penalty
     intercept: bool = True
-    row_weights: Vector | None = None
+    class_weights: Vector | None = None  # of one case of each row
     scaling: Scaling | None = None  # from these coordinates to standardised ones, unless they are the same
     meter: Meter = field(default_factory=Meter)
+    counts: Vector | None = None  # the cases in each row, unless that is always one
 
     @property
     def rows(self) -> int:
         return self.design.shape[1]
+
+    @cached_property
+    def cases(self) -> int:
+        """The n of every figure "per row": steps, tolerances and batches."""
+        return self.rows if self.counts is None else int(self.counts.sum())
+
+    @cached_property
+    def row_weights(self) -> Vector | None:
+        """What each row's loss is multiplied by: its count times its class weight."""
+        if self.counts is None:
+            return self.class_weights
+        return self.counts if self.class_weights is None else self.counts * self.class_weights
+
+    @cached_property
+    def _last_cases(self) -> Vector | None:
+        return None if self.counts is None else np.cumsum(self.counts).astype(np.intp) - 1
+
+    def rows_of(self, cases: Indices) -> Indices:
+        """Return the row that holds each case. Cases are numbered as if every row were repeated by its count."""
+        return cases if self._last_cases is None else np.searchsorted(self._last_cases, cases)
 
     @cached_property
     def shape(self) -> tuple[int, int]:
@@ -90,17 +113,18 @@ class Problem:
         return second
 
     def total(self, per_row: Array, rows: slice = slice(None)) -> Array:
-        """Sum over rows, with their class weights."""
+        """Sum over rows, with their counts and class weights."""
         return per_row.sum(axis=-1) if self.row_weights is None else per_row @ self.row_weights[rows]
 
     def batch_gradient(self, weights: Vector, batch: Indices) -> Vector:
-        """Estimate the likelihood's gradient per row from a few rows."""
-        design = self.design.take(batch, axis=1)
+        """Estimate the likelihood's gradient per case from a few cases."""
+        rows = self.rows_of(batch)
+        design = self.design.take(rows, axis=1)
         z = weights.reshape(self.shape) @ design
-        slope = self.likelihood.derivatives(z, self.targets.take(batch, axis=1))[1]
-        if self.row_weights is not None:
-            slope = slope * self.row_weights[batch]
-        self.meter.passes += len(batch) / self.rows
+        slope = self.likelihood.derivatives(z, self.targets.take(rows, axis=1))[1]
+        if self.class_weights is not None:
+            slope = slope * self.class_weights[rows]
+        self.meter.passes += len(batch) / self.cases
         return (slope @ design.T).ravel() / len(batch)
 
     def subgradient(self, point: Point) -> Vector:
@@ -109,19 +133,19 @@ class Problem:
     def gradient_norm(self, point: Point) -> float:
         """Measure optimality per row and in standardised coordinates, so that one tolerance suits all data."""
         subgradient = self.subgradient(point)
-        return norm(self.scaling.gradient_to_standard(subgradient) if self.scaling else subgradient) / self.rows
+        return norm(self.scaling.gradient_to_standard(subgradient) if self.scaling else subgradient) / self.cases
 
     @cached_property
     def lipschitz(self) -> float:
         """The most that the likelihood can curve, per row: L."""
         weighted = self.design if self.row_weights is None else self.design * self.row_weights
         largest = np.linalg.eigvalsh(weighted @ self.design.T)[-1]
-        return max(float(largest) * self.likelihood.curvature_bound / self.rows, 1e-100)
+        return max(float(largest) * self.likelihood.curvature_bound / self.cases, 1e-100)
 
     @property
     def safe_step(self) -> float:
         """1/L for the smooth part of the objective, per row."""
-        return 1 / (self.lipschitz + float(self.penalty.l2.max()) / self.rows)
+        return 1 / (self.lipschitz + float(self.penalty.l2.max()) / self.cases)
 
     @property
     def standardised(self) -> "Problem":
@@ -143,9 +167,9 @@ class Problem:
         return self.scaling.weights_to_raw(weights) if self.scaling else weights
 
     def subset(self, rows: Indices | slice) -> "Problem":
-        counts = None if self.row_weights is None else self.row_weights[rows]
+        counts, class_weights = (None if each is None else each[rows] for each in (self.counts, self.class_weights))
         design, targets = (np.ascontiguousarray(array[:, rows]) for array in (self.design, self.targets))
-        return replace(self, design=design, targets=targets, row_weights=counts)
+        return replace(self, design=design, targets=targets, counts=counts, class_weights=class_weights)
 
     @property
     def parts(self) -> list["Problem"]:

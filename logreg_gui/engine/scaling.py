@@ -20,15 +20,17 @@ class Scaling:
         return cls(np.zeros(size), np.ones(size))
 
     @classmethod
-    def learn(cls, values: Matrix, centred: bool) -> "Scaling":
+    def learn(cls, values: Matrix, centred: bool, counts: Vector | None = None) -> "Scaling":
         """A constant gets spread 1 and centres to exactly zero: its computed spread would be rounding noise."""
         mean, spread = np.empty((2, len(values)))
+        cases = values.shape[1] if counts is None else counts.sum()
         for terms in row_blocks(*values.shape):  # a few at a time, to stay in the cache
             some = values[terms]
             constant = some.max(axis=1) == some.min(axis=1)
-            mean[terms] = np.where(constant, some[:, 0], some.mean(axis=1))
+            mean[terms] = np.where(constant, some[:, 0], some.mean(axis=1) if counts is None else some @ counts / cases)
             deviation = some - mean[terms, None]
-            spread[terms] = np.where(constant, 1.0, np.sqrt(np.vecdot(deviation, deviation) / some.shape[1]))
+            weighted = deviation if counts is None else deviation * counts
+            spread[terms] = np.where(constant, 1.0, np.sqrt(np.vecdot(deviation, weighted) / cases))
         if spread.min(initial=1) < 1 / MAX_MAGNITUDE:
             raise InputError(
                 "A term varies by less than 1e-100. Rescale its column or, for powers, turn Standardize on."

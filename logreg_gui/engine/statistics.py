@@ -29,12 +29,13 @@ def covariance_root(problem: Problem, optimum: Optimum) -> Matrix:
     for block in white.blocks:
         counts = None if white.row_weights is None else white.row_weights[block]
         information += likelihood.hessian(white.design[:, block], curvature[:, block], counts)
-        if counts is not None:
-            slope = likelihood.derivatives(z[:, block], problem.targets[:, block])[1] * counts
+        if counts is not None and white.class_weights is not None:
+            slope = likelihood.derivatives(z[:, block], problem.targets[:, block])[1]
+            slope = slope * np.sqrt(counts * white.class_weights[block])  # each case of a row adds its own square
             scores = (slope[:, None] * white.design[:, block]).reshape(white.size, -1)
             meat += scores @ scores.T
     root = pseudo_power(information, -0.5, cutoff=1e-14)
-    if problem.row_weights is not None:
+    if problem.class_weights is not None:
         root = pseudo_power(meat, 0.5, cutoff=1e-14) @ root @ root
     return problem.from_standard(root.reshape(-1, *white.shape) @ back)
 

@@ -47,4 +47,5 @@ def fit_svm(problem: Problem, strength: float) -> Svm:
         length = 0.99 / max((-changes / positive).max(), 0.99)  # stay inside the bounds
         positive += length * changes
         weights = weights + length * move
-    return Svm(problem.from_standard(weights), alpha / alpha.max() > surplus)
+    share = alpha if problem.counts is None else alpha / problem.counts  # of one case
+    return Svm(problem.from_standard(weights), share / share.max() > surplus)

@@ -11,7 +11,9 @@ from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting, Values
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import MAX_CLASSES, InputError
-from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.grouping import as_counts
+from logreg_gui.scene.scene import Data, Scene
+from logreg_gui.scene.terms import columns_of, term_fault
 
 
 def require(holds: object, message: str, where: str) -> None:
@@ -43,6 +45,25 @@ def _check_settings(values: Values, settings: Iterable[Setting], where: str) -> 
         require(name in known and known[name].accepts(value), f"Cannot use {name} = {value!r}", where)
 
 
+def _check_roles(data: Data, unused: Collection[str], where: str) -> None:
+    if data.counts is not None:
+        one_of(data.counts, unused, f"{where}.counts")
+        for column in data.table[data.counts], data.unedited[data.counts]:
+            require(as_counts(column) is column, "Expected numbers", f"{where}.counts")
+    if data.grouping:
+        fits = data.counts is not None and data.grouping.successes == data.target and len(data.classes) == 2
+        is_free = data.grouping.other == data.counts or data.grouping.other not in data.table.names
+        require(fits and is_free, "Expected counts of two classes", f"{where}.grouping")
+    if data.terms:
+        require(set(columns_of(data.terms)) == set(data.inputs), "Expected terms of all the inputs", f"{where}.terms")
+    for term in data.terms:
+        fault = term_fault(term, data.table)
+        require(fault is None, str(fault), f"{where}.terms")
+    for name, level in data.references:
+        one_of(name, data.inputs, f"{where}.references")
+        one_of(level, data.table[name].levels or (), f"{where}.references")
+
+
 def check_scene(scene: Scene, where: str) -> None:
     data, model = scene.data, scene.model
     one_of(data.target, data.table.names, f"{where}.data.target")
@@ -62,6 +83,7 @@ def check_scene(scene: Scene, where: str) -> None:
         for name in data.inputs:
             same_levels = data.original[name].levels == data.table[name].levels
             require(same_levels, f"Expected the levels that {name!r} has in `table`", f"{where}.data.original")
+    _check_roles(data, unused, f"{where}.data")
     if data.sample:
         one_of(data.sample.name, GENERATORS, f"{where}.data.sample.name")
         shape = [column.levels is None for column in data.table.columns] == [True, True, False]

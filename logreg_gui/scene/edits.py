@@ -43,6 +43,7 @@ def add_points(scene: Scene, x: Values, y: Values, label: int) -> Scene:
         **slice_values(scene),
         **dict(zip(scene.axes, (x, y))),
         scene.data.target: label,
+        **({scene.data.counts: 1.0} if scene.data.counts else {}),  # a placed point is one case
     }
     columns = tuple(
         replace_fields(column, values=_snapped(column, np.full(len(x), given.get(column.name, np.nan))))
@@ -90,6 +91,8 @@ def clear(scene: Scene) -> Scene:
 def _with_classes(scene: Scene, classes: tuple[str, ...], labels: Values | None = None) -> Scene:
     target = scene.data.table[scene.data.target]
     column = replace_fields(target, levels=classes, values=target.values if labels is None else labels)
+    if len(classes) != 2:  # these are no longer successes and failures
+        scene = changed(scene, "data.grouping", None)
     return _with_table(scene, scene.data.table.with_column(column))
 
 
@@ -142,7 +145,7 @@ def meaning(scene: Scene) -> tuple[object, ...]:
     """Return what decides the meaning of each weight."""
     model, data = scene.model, scene.data
     return (
-        (data.target, data.inputs, len(data.classes)),
+        (data.target, data.inputs, data.terms, data.references, len(data.classes)),
         (model.features, model.settings, model.standardize, model.intercept),
         (model.multiclass, model.multiclass_for_two, model.positive, model.pivot),
     )

@@ -9,12 +9,13 @@ from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
 from logreg_gui.data.guessing import guess_positive
-from logreg_gui.data.table import Table
+from logreg_gui.data.table import Table, Values
 from logreg_gui.engine.setting import Value
 from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 
 MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MAX_STRENGTH = 1e12
+MAX_POWER, MAX_FACTORS = 10, 6  # of one term
 PENALTIES = {"none": "No penalty", "l2": "L2 (ridge)", "l1": "L1 (lasso)", "elasticnet": "Elastic net"}
 MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
 
@@ -42,7 +43,38 @@ class Sample(Part, frozen=True):
     noise: Share = 0.3
 
 
+class Factor(Part, frozen=True):
+    """A column as it is, its power, its logarithm or its root."""
+
+    column: str
+    function: Literal["", "log", "sqrt"] = ""
+    power: float = 1.0
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.function and self.power == 1
+
+    @property
+    def name(self) -> str:
+        if self.function:
+            return f"{self.function}({self.column})"
+        return self.column if self.is_plain else f"{self.column}^{self.power:g}"
+
+
+Term = Annotated[tuple[Factor, ...], Meta(min_length=1)]  # their product
+
+
+class Grouping(Part, frozen=True):
+    """The two columns of a file of successes out of trials. See scene/grouping.py."""
+
+    successes: str
+    other: str
+    other_holds: Literal["trials", "failures"] = "trials"
+
+
 class Data(Part, frozen=True):
+    """A table, and the role of each column. `sources.table_data` builds one that is consistent."""
+
     table: Table
     target: str  # a column of categories
     inputs: Annotated[tuple[str, ...], Meta(min_length=1)]
@@ -50,6 +82,15 @@ class Data(Part, frozen=True):
     credit: str = ""
     sample: Sample | None = None  # what generated the table, if anything did
     original: Table | None = None  # a loaded table before any edit
+    counts: str | None = None  # the column that says how many cases each row stands for; it may hold 0
+    grouping: Grouping | None = None  # what the target and the counts were made from
+    terms: tuple[Term, ...] = ()  # of linear features, made of all the inputs; by default each input as it is
+    references: tuple[tuple[str, str], ...] = ()  # (column, level); by default a column's first level
+
+    @property
+    def row_counts(self) -> Values | None:
+        """The cases in each row of the table, or None where every row is one. NaN is a missing count."""
+        return None if self.counts is None else self.table[self.counts].values
 
     @property
     def unedited(self) -> Table:

@@ -1,21 +1,38 @@
 """Edits that choose the data: a sample, a preset or a table."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace as replace_fields
 from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
+from logreg_gui.data.frequencies import guess_counts, guess_grouping
 from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.guessing import guess_inputs, guess_target
 from logreg_gui.data.presets import PRESETS
-from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table
+from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table, find
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_CLASSES, InputError
-from logreg_gui.scene.scene import Data, Look, ModelSpec, Sample, Scene, SolverSpec, Start, View, changed, drawable
+from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
+from logreg_gui.scene.scene import (
+    Data,
+    Grouping,
+    Look,
+    ModelSpec,
+    Sample,
+    Scene,
+    SolverSpec,
+    Start,
+    Term,
+    View,
+    changed,
+    drawable,
+)
+from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms
 
 CANVAS = Frame(-4, 4, -4, 4)
+GUESSED = "Guessed that each line stands for several cases:"
 
 
 def opening_scene() -> Scene:
@@ -87,11 +104,48 @@ def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | 
     return other
 
 
-def table_data(table: Table, title: str, target: str | None = None, inputs: Sequence[str] | None = None) -> Data:
-    """Choose a table's columns, guessing those that are not named."""
-    names = tuple(dict.fromkeys(table[name].name for name in inputs or ()))
-    labels = table[target or guess_target(table, exclude=names)]
-    names = names or guess_inputs(table, labels.name)
+def table_data(
+    table: Table,
+    title: str,
+    target: str | None = None,
+    inputs: Sequence[str] | None = None,
+    *,
+    counts: str | None = None,
+    successes: str | None = None,
+    trials: str | None = None,
+    failures: str | None = None,
+    terms: Sequence[Term | str] = (),
+    references: Mapping[str, str] | None = None,
+    guess_counted: bool = True,
+) -> Data:
+    """Give a table's columns their roles, guessing those that are not named. What cannot be used raises InputError.
+
+    `table` is laid out as the file was; of a Data, that is `grouping.source_table(data)`. Its lines stand for several
+    cases if `counts` is named, or in place of a target `successes` with `trials` or `failures`. If none is named they
+    are guessed, unless `guess_counted` is off. `terms`, such as "age^2" or "age:band", replace `inputs`.
+    `references` gives columns of categories their reference level.
+    """
+    chosen = checked_terms(terms, table)
+    names = columns_of(chosen) or tuple(dict.fromkeys(table[name].name for name in inputs or ()))
+    target = target and table[target].name
+    roles = {"counts": counts, "successes": successes, "trials": trials, "failures": failures}
+    counting = {role: table[name].name for role, name in roles.items() if name}
+    notes = tuple(note for note in table.notes if not note.startswith(GUESSED))
+    if guess_counted and not counting and (counting := _guess_counting(table, target, names)):
+        notes += (f"{GUESSED} {' and '.join(f'{role} in {name!r}' for role, name in counting.items())}.",)
+    for role, name in counting.items():
+        if name in names or (name == target and role != "successes"):
+            raise InputError(f"Column {name!r} holds the {role}, so it cannot be the target or an input too.")
+    if notes != table.notes:
+        table = replace_fields(table, notes=notes)
+    grouping, counts = _grouping(counting, target), counting.get("counts")
+    if grouping:
+        target, (table, counts) = grouping.successes, counted_rows(table, grouping)
+    elif counts:
+        table = table.with_column(as_counts(table[counts]))
+    others = table if counts is None else _without(table, counts)
+    labels = table[target or guess_target(others, exclude=names)]
+    names = names or guess_inputs(others, labels.name)
     if labels.name in names:
         raise InputError(f"Column {labels.name!r} is the target, so it cannot be an input too.")
     for column in labels, *(table[name] for name in names):
@@ -105,7 +159,41 @@ def table_data(table: Table, title: str, target: str | None = None, inputs: Sequ
     if distinct == 0:
         raise InputError(f"Target {labels.name!r} is empty.")
     table = table.with_column(labels.as_categories())
-    return Data(table, labels.name, names, title, original=table)
+    data = Data(table, labels.name, names, title, original=table, counts=counts, grouping=grouping)
+    levels = tuple(_reference(data, name, level) for name, level in (references or {}).items())
+    return replace(data, terms=() if chosen == plain_terms(names) else chosen, references=levels)
+
+
+def _without(table: Table, name: str) -> Table:
+    return replace_fields(table, columns=tuple(column for column in table.columns if column.name != name))
+
+
+def _guess_counting(table: Table, target: str | None, inputs: tuple[str, ...]) -> dict[str, str]:
+    if grouping := guess_grouping(table, target, exclude=inputs):
+        return grouping
+    counts = guess_counts(table, exclude=(*inputs, target or ""))
+    return {"counts": counts} if counts else {}
+
+
+def _grouping(counting: Mapping[str, str], target: str | None) -> Grouping | None:
+    if set(counting) <= {"counts"}:
+        return None
+    if set(counting) not in ({"successes", "trials"}, {"successes", "failures"}):
+        raise InputError("Name either a column of counts, or one of successes with one of trials or of failures.")
+    if target not in (None, counting["successes"]):
+        raise InputError(f"The successes are what is modelled, so {target!r} cannot be the target too.")
+    if "trials" in counting:
+        return Grouping(counting["successes"], counting["trials"], "trials")
+    return Grouping(counting["successes"], counting["failures"], "failures")
+
+
+def _reference(data: Data, name: str, level: str) -> tuple[str, str]:
+    column = data.table[name]
+    if column.name not in data.inputs:
+        raise InputError(f"Column {column.name!r} is not among the inputs, so it has no reference level.")
+    if column.levels is None:
+        raise InputError(f"Column {column.name!r} holds numbers; make them categories to choose a reference level.")
+    return column.name, column.levels[find(level, column.levels, f"level of {column.name} called")]
 
 
 def with_table(scene: Scene, data: Data) -> Scene:
@@ -117,7 +205,17 @@ def with_table(scene: Scene, data: Data) -> Scene:
 
 def with_preset(scene: Scene, name: str) -> Scene:
     preset = PRESETS[name]
-    data = table_data(preset.table(), preset.label, preset.target, preset.inputs)
+    successes = preset.target if preset.trials else None
+    data = table_data(
+        preset.table(),
+        preset.label,
+        preset.target,
+        preset.inputs,
+        counts=preset.counts,
+        successes=successes,
+        trials=preset.trials,
+        guess_counted=False,
+    )
     return with_table(scene, replace(data, credit=preset.credit))
 
 
@@ -126,7 +224,9 @@ def with_columns(scene: Scene, data: Data) -> Scene:
     original = scene.data.original
     if original is scene.data.table:
         original = data.table
-    elif original is not None:  # columns that have changed their kind do so in the original too
+    elif original is not None:  # columns that have changed their layout or their kind do so in the original too
+        original = source_table(scene.data, original)
+        original = counted_rows(original, data.grouping)[0] if data.grouping else original
         columns = (
             then.as_categories() if now.levels else then.as_numbers()
             for now, then in zip(data.table.columns, original.columns)
@@ -134,7 +234,8 @@ def with_columns(scene: Scene, data: Data) -> Scene:
         original = replace_fields(original, columns=tuple(columns))
     sample = scene.data.sample if (data.target, data.inputs) == (scene.data.target, scene.data.inputs) else None
     new = with_data(scene, replace(data, credit=scene.data.credit, original=original, sample=sample))
-    return changed(new, "model", scene.model) if data.target == scene.data.target else new
+    new = changed(new, "model", scene.model) if data.target == scene.data.target else new
+    return changed(new, "model.features", "linear") if data.terms and data.terms != scene.data.terms else new
 
 
 def reverted(scene: Scene) -> Scene:

@@ -15,9 +15,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import PolynomialFeatures, StandardScaler
 from sklearn.svm import SVC
 
-from logreg_gui.analysis.dataset import shuffled_ranks
 from logreg_gui.analysis.derived import NAIVE_BAYES, PATH, POSTERIOR, PREDICTION, PULLS, QUALITY, SVM
 from logreg_gui.analysis.slices import Slice
+from logreg_gui.analysis.splits import shuffled_ranks
 from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.export import report
