@@ -50,7 +50,8 @@ def _run(position: int) -> Derived[Run]:
 DATASET = Derived("dataset", build_dataset, scene(_fitted_data), scene("model.holdout"), scene("seed"),
                   scene(lambda s: needs_all_levels(s.model)))
 UNPENALISED = Derived("unpenalised model", Model.unpenalised, DATASET, scene(_without_penalty))
-MODEL = Derived("model", Model.penalised, UNPENALISED, scene("model.lam"), scene("model.l1_share"))
+MODEL = Derived("model", Model.penalised, UNPENALISED, scene("model.lam"), scene("model.l1_share"),
+                scene(lambda s: s.model.penalty == "firth"))
 # While this stays the same, an earlier Scene's results can be drawn until the new ones are ready.
 LAYOUT = Derived("layout", _layout, MODEL, scene(lambda s: (meaning(s), s.axes, len(s.solvers))))
 
@@ -77,7 +78,10 @@ STEP = Derived[step_detail.StepDetail | None]("step", step_detail.describe_step,
                                               MODEL, REPLAY, STEP_NUMBER, VIEWPOINT)
 
 ESTIMATES = Derived("estimates", inference.infer, MODEL, OPTIMUM, BEST_WEIGHTS)
-COEFFICIENTS = Derived[inference.Inference]("coefficients", inference.with_ratio_tests, ESTIMATES, OPTIMUM)
+INTERVALS = Derived[inference.Inference]("intervals", inference.with_profiles, ESTIMATES, OPTIMUM)
+COEFFICIENTS = Derived[inference.Inference]("coefficients", inference.with_profiles_and_tests, ESTIMATES, OPTIMUM)
+PROFILE = Derived[inference.ProfileCurve | None]("profile", inference.trace_profile, ESTIMATES, OPTIMUM,
+                                                 scene("look.profiled"), when=scene("look.profiled"))
 BAND = Derived[inference.Inference]("confidence band", lambda table: table, ESTIMATES,
                                     when=scene(lambda s: len(s.axes) == 1))
 PATH = Derived[LambdaPath]("λ path", trace_path, UNPENALISED, scene(_without_penalty), scene("model.l1_share"))

@@ -6,19 +6,29 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg_gui.analysis.model import Model
-from logreg_gui.engine.arrays import Array, Matrix, Vector
+from logreg_gui.engine.arrays import Array, Mask, Matrix, Vector
 from logreg_gui.engine.links import Logit
 from logreg_gui.engine.optimum import Optimum
-from logreg_gui.engine.statistics import chi_square_tail, covariance_root, likelihood_ratio, null_nll, parameter_count
+from logreg_gui.engine.profile import Z_95, Profiles, seconds_for_profiles
+from logreg_gui.engine.statistics import (
+    chi_square_tail,
+    covariance_root,
+    estimable,
+    likelihood_ratio,
+    null_nll,
+    parameter_count,
+)
 
-Z_95 = 1.959963984540054
 UNCERTAIN = "These terms are so nearly collinear that rounding hides the optimum."
 MOST_REFIT_WORK = 2e11  # multiplications for all the likelihood-ratio tests
+MOST_PROFILE_SECONDS = 4.0
+PROFILE_HEIGHT = 8.0  # of the deviance's rise, as drawn
+PROFILE_PENDING = "The intervals are Wald's until the profiles are ready."
 
 
 @dataclass(frozen=True, eq=False)
 class Inference:
-    """Every table is outputs × terms."""
+    """Every table is outputs × terms. An aliased term has NaN for all but its estimate."""
 
     model: Model
     weights: Vector
@@ -31,6 +41,8 @@ class Inference:
     errors: Matrix | None = None
     aic: float | None = None
     ratio_p: Matrix | None = None
+    profile_interval: tuple[Matrix, Matrix] | None = None
+    aliased: Mask | None = None  # of the terms, if any is
 
     @property
     def pseudo_r2(self) -> float:
@@ -39,7 +51,10 @@ class Inference:
 
     @property
     def z(self) -> Matrix | None:
-        return None if self.errors is None else self.estimates / self.errors
+        is_superseded = (
+            self.model.problem.penalty.firth and self.profile_interval
+        )  # by the penalised likelihood's tests
+        return None if self.errors is None or is_superseded else self.estimates / self.errors
 
     @property
     def wald_p(self) -> Matrix | None:
@@ -47,46 +62,115 @@ class Inference:
 
     @property
     def interval(self) -> tuple[Matrix, Matrix] | None:
-        if self.errors is None:
-            return None
+        """The 95% interval: from the profiles if there are any, and otherwise Wald's."""
+        if self.errors is None or self.profile_interval:
+            return self.profile_interval
         return self.estimates - Z_95 * self.errors, self.estimates + Z_95 * self.errors
 
 
+@dataclass(frozen=True, eq=False)
+class ProfileCurve:
+    """How the deviance rises as one coefficient leaves its estimate, and the others adapt."""
+
+    name: str
+    estimate: float
+    error: float
+    points: Matrix  # (value, rise), ascending in value
+    interval: tuple[float, float] | None = None
+
+
 def infer(model: Model, optimum: Optimum, weights: Vector) -> Inference:
-    problem = model.problem
-    weighted = problem.class_weights is not None
+    problem, conversion = model.problem, model.features.to_data_units
     finite = optimum.separation is None and optimum.certain
-    odds = finite and model.features.linear and isinstance(model.link, Logit) and not optimum.rank_deficient
+    odds = finite and model.features.has_plain_terms and isinstance(model.link, Logit)
     odds &= not problem.likelihood.shift_invariant
     deviance = 2 * (optimum.nll if finite else problem.at(weights).nll)
     table = Inference(
         model, weights, model.coefficients(weights), deviance, 2 * null_nll(problem), odds, _notes(model, optimum)
     )
-    if finite and problem.penalty.absent and not weighted:
-        table = replace(table, aic=deviance + 2 * parameter_count(problem, optimum))
-    if not finite or not problem.penalty.absent or optimum.rank_deficient:
+    if not finite or optimum.span is None:
         return table
+    if problem.penalty.absent and problem.class_weights is None:
+        table = replace(table, aic=deviance + 2 * parameter_count(problem, optimum))
+    aliased = ~estimable(problem, optimum, conversion)
+    if aliased[model.features.intercept :].all():
+        return replace(table, has_odds=False, aliased=aliased)
     root = covariance_root(problem, optimum)
-    return replace(table, root=root, errors=np.hypot.reduce(root @ model.features.to_data_units, axis=0))
+    errors = np.where(aliased, np.nan, np.hypot.reduce(root @ conversion, axis=0))
+    return replace(table, root=root, errors=errors, aliased=aliased if aliased.any() else None)
 
 
-def with_ratio_tests(table: Inference, optimum: Optimum) -> Iterator[Inference]:
-    """Yield the table, and then again with its likelihood-ratio tests, which take a refit for each term."""
-    model, problem = table.model, table.model.problem
-    yield table
+def _noting(table: Inference, note: str) -> Inference:
+    return replace(table, notes=(*table.notes, note))
+
+
+def with_profiles(table: Inference, optimum: Optimum) -> Iterator[Inference]:
+    """Yield the table while each coefficient is profiled, and at last with those intervals."""
+    problem, conversion = table.model.problem, table.model.features.to_data_units
     if table.errors is None or problem.class_weights is not None:
+        yield table
+        return
+    if seconds_for_profiles(problem) > MOST_PROFILE_SECONDS:
+        yield _noting(table, "The intervals are Wald's: profiling every coefficient would take too long.")
+        return
+    yield (pending := _noting(table, PROFILE_PENDING))
+    profiles, (low, high, statistics) = Profiles.of(problem, optimum), np.full((3, *problem.shape), np.nan)
+    for output, term in np.argwhere(~np.isnan(table.errors)):
+        profile = profiles.profile(output, conversion[:, term])
+        low[output, term], high[output, term] = profile.interval()
+        if problem.penalty.firth:  # its tests keep the full design's penalty, so they are points of the profile
+            statistics[output, term] = profile.rise_at(0.0)
+        yield pending
+    if (np.isnan(low + high) & ~np.isnan(table.errors)).any():
+        yield _noting(table, "The intervals are Wald's: rounding hides the end of a profile.")
+        return
+    table = replace(table, profile_interval=(low, high))
+    if problem.penalty.firth:
+        table = replace(table, ratio_p=chi_square_tail(statistics))
+    yield _noting(table, f"Intervals are 95%, from the profile {'penalised ' * problem.penalty.firth}likelihood.")
+
+
+def with_profiles_and_tests(estimates: Inference, optimum: Optimum) -> Iterator[Inference]:
+    """As `with_profiles`, and then with the likelihood-ratio tests, which take a refit for each term."""
+    model, problem, table = estimates.model, estimates.model.problem, estimates
+    for table in with_profiles(estimates, optimum):
+        yield table
+    if table.errors is None or problem.class_weights is not None or problem.penalty.firth:
         return
     if 8 * problem.rows * problem.size**2 * problem.shape[1] > MOST_REFIT_WORK:
-        yield replace(
-            table, notes=(*table.notes, "No likelihood-ratio tests: refitting for every term would take too long.")
-        )
+        yield _noting(table, "No likelihood-ratio tests: refitting for every term would take too long.")
         return
     ratio_p = np.full(problem.shape, np.nan)
     for term in range(model.features.intercept, problem.shape[1]):
-        statistic, freedom = np.array(likelihood_ratio(problem, optimum, model.features.to_data_units[:, term])).T
-        ratio_p[:, term] = chi_square_tail(statistic, freedom)
+        if not np.isnan(table.errors[0, term]):
+            tests = likelihood_ratio(problem, optimum, model.features.to_data_units[:, term])
+            ratio_p[:, term] = chi_square_tail(*np.array(tests).T)
         yield table
     yield replace(table, ratio_p=ratio_p)
+
+
+def has_profile(table: Inference, name: str | None) -> bool:
+    if table.errors is None or table.model.problem.class_weights is not None or name not in table.model.weight_names:
+        return False
+    return not np.isnan(table.errors.flat[table.model.weight_names.index(name)])
+
+
+def trace_profile(table: Inference, optimum: Optimum, name: str) -> Iterator[ProfileCurve | None]:
+    """Yield None while the named coefficient is profiled, and then its curve, if it has one."""
+    model = table.model
+    yield None
+    if table.errors is None or not has_profile(table, name):
+        return
+    output, term = divmod(model.weight_names.index(name), model.problem.shape[1])
+    estimate, error = float(table.estimates[output, term]), float(table.errors[output, term])
+    profile = Profiles.of(model.problem, optimum).profile(output, model.features.to_data_units[:, term])
+    ends, points = profile.interval(), [(estimate, 0.0)]
+    for side, end in zip((-1, 1), ends):
+        reach = Z_95 * error if np.isnan(end) else abs(end - estimate)
+        for point in profile.trace(estimate + side * reach * np.arange(1, 31) / 12, PROFILE_HEIGHT):
+            points.append(point)
+            yield None
+    yield ProfileCurve(name, estimate, error, np.array(sorted(points)), None if np.isnan(ends).any() else ends)
 
 
 def _notes(model: Model, optimum: Optimum) -> tuple[str, ...]:
@@ -96,17 +180,18 @@ def _notes(model: Model, optimum: Optimum) -> tuple[str, ...]:
         notes.append("No finite estimates exist: these are the last iterate's weights, and have no tests.")
     elif not optimum.certain:
         notes.append(f"{UNCERTAIN} These estimates are not to be trusted, and have no tests.")
+    elif problem.penalty.firth:
+        notes.append("Firth's estimates. Their standard errors are from XᵀWX.")
     elif not problem.penalty.absent:
         notes.append("A penalty biases the estimates, so there are no standard errors or p-values.")
-    elif optimum.rank_deficient:
-        notes.append(
-            "Collinear terms have no estimates of their own: this is the shortest of many optima, without tests."
-        )
-    elif problem.class_weights is not None:
-        notes.append("Class weights: sandwich standard errors, and no AIC or likelihood-ratio tests.")
-    elif not model.binary and not model.one_vs_rest:
+    is_tested = optimum.span is not None and optimum.certain and not optimum.separation
+    if is_tested and problem.class_weights is not None:
+        notes.append("Class weights: sandwich standard errors with Wald's intervals, and no AIC or ratio tests.")
+    elif is_tested and not model.binary and not model.one_vs_rest:
         notes.append("A likelihood-ratio test drops its term from all classes at once.")
-    if not model.features.linear or not isinstance(model.link, Logit):
+    if is_tested and optimum.rank_deficient:
+        notes.append("Aliased terms have no estimates or tests of their own: theirs are the shortest of many optima.")
+    if not model.features.has_plain_terms or not isinstance(model.link, Logit):
         notes.append("Odds ratios need the logit link and linear features.")
     elif problem.likelihood.shift_invariant:
         notes.append("Softmax weights compare no two classes; the pivot model gives odds ratios.")

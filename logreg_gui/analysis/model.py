@@ -16,6 +16,7 @@ from logreg_gui.engine.links import LINKS, Link
 from logreg_gui.engine.names import distinct
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Problem
+from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import ModelSpec, Start
 
 
@@ -50,7 +51,11 @@ class Model:
         )
         return cls(dataset, features, problem, compute_clock() - began)
 
-    def penalised(self, strength: float, l1_ratio: float) -> "Model":
+    def penalised(self, strength: float, l1_ratio: float, firth: bool = False) -> "Model":
+        if firth:
+            if not self.binary or not isinstance(self.likelihood, Bernoulli) or self.link is not LINKS["logit"]:
+                raise InputError("Firth's correction needs two classes and the logit link. Use L2 instead.")
+            return replace(self, problem=replace(self.problem, penalty=Penalty.none(self.problem.size, firth=True)))
         penalised = np.ones(self.problem.shape)
         penalised[:, : self.features.intercept] = 0
         penalty = Penalty.elastic_net(strength, l1_ratio, penalised.ravel())

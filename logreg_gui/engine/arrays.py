@@ -42,6 +42,14 @@ def solve_definite(matrix: Matrix, vector: Vector) -> Vector | None:
     return np.linalg.solve(matrix, vector) if (pivots * pivots / matrix.diagonal()).min() > 1e-11 else None
 
 
+def is_definite(matrix: Matrix) -> bool:
+    try:
+        np.linalg.cholesky(matrix)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
 def pseudo_power(matrix: Matrix, power: float, cutoff: float) -> Matrix:
     """Raise a symmetric matrix to a power, leaving out eigenvalues below cutoff × the largest."""
     values, vectors = np.linalg.eigh(matrix)

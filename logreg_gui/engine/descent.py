@@ -28,6 +28,8 @@ def descend(problem: Problem, start: Vector | None = None, precision: float = PR
 
     Without a penalty, the point has its Hessian.
     """
+    if problem.penalty.firth:
+        return _lowest_of_several(problem, precision)
     arrived, here, first = False, None, np.zeros(problem.size) if start is None else start
     if start is None and problem.rows >= SAMPLE * max(20 * problem.size, 500):
         here, arrived = _from_a_sample(problem, precision)
@@ -38,6 +40,14 @@ def descend(problem: Problem, start: Vector | None = None, precision: float = PR
     return _by_newton(problem, here.weights if here else first, precision)
 
 
+def _lowest_of_several(problem: Problem, precision: float) -> tuple[Point, Vector | None]:
+    """Firth's objective can have a second minimum, on a steeper or a flatter fit. Look on both sides of the first."""
+    found = [_by_newton(problem, np.zeros(problem.size), precision)]
+    if problem.rows < 100 * problem.size:  # with more, the likelihood's curvature outweighs the penalty's
+        found += (_by_newton(problem, scale * found[0][0].weights, precision) for scale in (0.3, 3.0, 10.0))
+    return min(found, key=lambda each: each[0].objective)
+
+
 def _model_step(problem: Problem, here: Point, hessian: Matrix | None) -> tuple[Vector, float]:
     assert hessian is not None
     target = model_minimum(problem, here, hessian)
@@ -46,6 +56,8 @@ def _model_step(problem: Problem, here: Point, hessian: Matrix | None) -> tuple[
 
 def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point, Vector | None]:
     here = problem.at(start, hessian=True)
+    if not np.isfinite(here.objective) and problem.penalty.firth:
+        return here, None
     for _ in range(200):
         target, fall = _model_step(problem, here, here.hessian)
         step = target - here.weights

@@ -40,6 +40,11 @@ class Features:
         return isinstance(self.basis, Linear)
 
     @property
+    def has_plain_terms(self) -> bool:
+        """Whether each weight, rescaled, is the coefficient of one term that the user named."""
+        return isinstance(self.basis, Linear | Terms)
+
+    @property
     def has_units(self) -> bool:
         return self.basis.has_units
 

@@ -13,10 +13,11 @@ class Penalty:
     l1: Vector
     l2: Vector
     centre: Vector | None = None  # ADMM tethers its smooth step to a point other than zero
+    firth: bool = False  # Firth's penalty in place of these. It needs the data, so the Problem adds it
 
     @classmethod
-    def none(cls, size: int) -> "Penalty":
-        return cls(np.zeros(size), np.zeros(size))
+    def none(cls, size: int, firth: bool = False) -> "Penalty":
+        return cls(np.zeros(size), np.zeros(size), firth=firth)
 
     @classmethod
     def elastic_net(cls, strength: float, l1_ratio: float, penalised: Vector) -> "Penalty":
@@ -28,7 +29,7 @@ class Penalty:
 
     @cached_property
     def absent(self) -> bool:
-        return not (self.has_l1 or self.l2.any())
+        return not (self.has_l1 or self.firth or self.l2.any())
 
     def value(self, weights: Array) -> Array:
         """Weights may have leading axes."""

@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from logreg_gui.checkpoint import checkpoint
-from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector, norm, row_blocks
+from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector, is_definite, norm, row_blocks
+from logreg_gui.engine.firth import Firth
 from logreg_gui.engine.likelihoods import Bernoulli, Likelihood
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.scaling import Scaling
@@ -19,7 +20,7 @@ from logreg_gui.engine.scaling import Scaling
 
 @dataclass(slots=True, eq=False)
 class Point:
-    """The objective at some weights. The gradient and Hessian include the L2 term, but not the L1 term."""
+    """The objective at some weights. The gradient and Hessian include the L2 term or Firth's, but not the L1 term."""
 
     weights: Vector
     nll: float
@@ -104,8 +105,21 @@ class Problem:
             if second is not None:
                 second += self.likelihood.hessian(design, curvature, counts)
         self.meter.passes += 1
-        point = self.meter.last = Point(weights, nll, nll + float(self.penalty.value(weights)), gradient, second)
-        return point
+        point = Point(weights, nll, nll + float(self.penalty.value(weights)), gradient, second)
+        self.meter.last = self._with_firth(point) if self.penalty.firth else point
+        return self.meter.last
+
+    @cached_property
+    def firth(self) -> Firth:
+        return Firth.of(self.standardised.design, self.row_weights)
+
+    def _with_firth(self, point: Point) -> Point:
+        """This objective is not convex. Where it curves down, the Hessian is a positive bound on the true one."""
+        z, second = self.predictor(point.weights)[0], point.hessian
+        value, gradient, bound, exact = self.firth.derivatives(z, self.design, hessian=second is not None)
+        if second is not None and bound is not None:
+            second = second + (exact if exact is not None and is_definite(second + exact) else bound)
+        return Point(point.weights, point.nll, point.objective + value, point.gradient + gradient, second)
 
     def hessian(self, weights: Vector) -> Matrix:
         second = self.at(weights, hessian=True).hessian
@@ -145,7 +159,8 @@ class Problem:
     @property
     def safe_step(self) -> float:
         """1/L for the smooth part of the objective, per row."""
-        return 1 / (self.lipschitz + float(self.penalty.l2.max()) / self.cases)
+        curvature = self.lipschitz * (2 if self.penalty.firth else 1)  # no leverage is above 1
+        return 1 / (curvature + float(self.penalty.l2.max()) / self.cases)
 
     @property
     def standardised(self) -> "Problem":
@@ -157,7 +172,7 @@ class Problem:
         if self.scaling is None:
             return None
         spread = np.tile(self.scaling.spread, self.shape[0])
-        penalty = Penalty(self.penalty.l1 / spread, self.penalty.l2 / spread**2)
+        penalty = Penalty(self.penalty.l1 / spread, self.penalty.l2 / spread**2, firth=self.penalty.firth)
         return replace(self, design=self.scaling.apply(self.design), penalty=penalty, scaling=None)
 
     def to_standard(self, weights: Vector) -> Vector:

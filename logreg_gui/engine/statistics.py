@@ -1,10 +1,10 @@
-"""Inference for an unpenalised fit, with R's conventions."""
+"""Inference for an unpenalised fit or Firth's, with R's conventions."""
 
 from dataclasses import replace
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix, Vector, pseudo_power
+from logreg_gui.engine.arrays import Mask, Matrix, Vector, pseudo_power
 from logreg_gui.engine.descent import descend
 from logreg_gui.engine.optimum import Optimum, whitened
 from logreg_gui.engine.penalty import Penalty
@@ -12,19 +12,38 @@ from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.rank import span
 
 
+def whitened_by_information(problem: Problem, optimum: Optimum) -> tuple[Problem, Matrix, Matrix, Matrix]:
+    """As `whitened`, by the rows that carry information: a far outlier carries none, yet sets the terms' scale.
+
+    Also return the predictor at the optimum, and its expected curvature.
+    """
+    assert optimum.span is not None
+    white, back = whitened(problem.standardised, optimum.span)
+    z = problem.predictor(optimum.weights)
+    curvature = problem.likelihood.expected_curvature(z, problem.targets)
+    information = problem.likelihood.own_curvature(curvature).max(axis=0)
+    again = span(white.design * np.sqrt(information if problem.counts is None else information * problem.counts))
+    if not len(again.null):
+        white, back = replace(white, design=again.whitening @ white.design), again.whitening @ back
+    return white, back, z, curvature
+
+
+def estimable(problem: Problem, optimum: Optimum, coefficients: Matrix) -> Mask:
+    """Mark the columns c for which weights @ c is the same at every optimum."""
+    assert optimum.span is not None
+    if not optimum.rank_deficient:
+        return np.ones(coefficients.shape[1], dtype=bool)
+    standard = problem.from_standard(np.eye(len(coefficients))) @ coefficients
+    return np.hypot.reduce(optimum.span.null @ standard, axis=0, initial=0) <= 1e-6 * np.hypot.reduce(standard, axis=0)
+
+
 def covariance_root(problem: Problem, optimum: Optimum) -> Matrix:
     """Return R, of shape any × outputs × terms, with covariance RᵀR.
 
     It inverts the expected information. Class weights are not more data, so under them it is the sandwich estimate.
     """
-    assert optimum.span is not None
-    white, back = whitened(problem.standardised, optimum.span)
-    likelihood, z = problem.likelihood, problem.predictor(optimum.weights)
-    curvature = likelihood.expected_curvature(z, problem.targets)
-    # Whiten by the rows that carry information: a far outlier carries none, yet sets the terms' scale.
-    again = span(white.design * np.sqrt(likelihood.own_curvature(curvature).max(axis=0))).whitening
-    if len(again) == white.shape[1]:
-        white, back = replace(white, design=again @ white.design), again @ back
+    white, back, z, curvature = whitened_by_information(problem, optimum)
+    likelihood = problem.likelihood
     information, meat = np.zeros((2, white.size, white.size))
     for block in white.blocks:
         counts = None if white.row_weights is None else white.row_weights[block]

@@ -22,7 +22,10 @@ CEILING = 1e30
 
 
 def likelihood_grid(problem: Problem, plane: Plane, a: Vector, b: Vector, precision: type[np.floating]) -> Matrix:
-    """Return the negative log-likelihood as b × a. On a plane the predictor is z₀ + a·u + b·v."""
+    """Return the negative log-likelihood, with any Firth's penalty, as b × a.
+
+    On a plane the predictor is z₀ + a·u + b·v.
+    """
     centre = np.array([a.mean(), b.mean()])
     spanning = np.vstack([plane.weights(centre), plane.basis]).reshape(-1, problem.shape[1])
     nodes = np.ones((len(b), len(a), 3), dtype=precision)
@@ -35,6 +38,10 @@ def likelihood_grid(problem: Problem, plane: Plane, a: Vector, b: Vector, precis
             checkpoint()
             z = (flat[some] @ parts).reshape(-1, *targets.shape)
             total[some] += problem.total(problem.likelihood.loss(z, targets), rows)
+    if problem.penalty.firth:
+        parts = spanning @ problem.design
+        for some in row_blocks(len(flat), problem.design.size, cells=262_144):
+            total[some] += problem.firth.values(flat[some] @ parts)
     return np.fmin(total, CEILING).reshape(len(b), len(a))
 
 

@@ -44,6 +44,29 @@ def pivot(z: ndarray, yes: ndarray) -> tuple[ndarray, ...]:
     return loss, slope[:, :-1], roots[:, :, :-1]
 
 
+def firth(X: ndarray, yes: ndarray, counts: ndarray, start: ndarray) -> ndarray:
+    """Minimise the logit's loss − ½ log det XᵀWX, from a start: it is not convex."""
+
+    def objective(w: ndarray) -> tuple[float, ndarray, ndarray]:
+        loss, slope, roots = logit(X @ w, yes)
+        Q, R = np.linalg.qr(X * (np.sqrt(counts) * roots[0])[:, None])
+        leverage = (Q**2).sum(axis=1)
+        gradient = (counts * slope + leverage * (special.expit(X @ w) - 0.5)) @ X
+        bound = X.T * ((counts + leverage) * roots[0] ** 2) @ X  # on the Hessian
+        return counts @ loss - np.log(abs(R.diagonal())).sum(), gradient, bound
+
+    w = start
+    for _ in range(20_000):
+        value, gradient, bound = objective(w)
+        step = np.linalg.solve(bound, gradient)
+        if gradient @ step < 1e-20:
+            break
+        w = w - step * next(
+            t for t in 0.5 ** np.arange(1100) if objective(w - t * step)[0] <= value + 1e-13 * abs(value)
+        )
+    return w
+
+
 def triangle(*blocks: ndarray) -> ndarray:
     return np.asarray(np.linalg.qr(np.vstack(blocks), mode="r"))
 

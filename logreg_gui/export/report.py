@@ -1,16 +1,19 @@
 """A fit as JSON, as a table of coefficients, and in words."""
 
 from collections.abc import Callable
+from functools import partial
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
+from logreg_gui.analysis.cases import Cases
 from logreg_gui.analysis.inference import Inference
 from logreg_gui.analysis.model import Model
-from logreg_gui.analysis.odds import level_terms, table_units
+from logreg_gui.analysis.odds import deviations, level_terms, number_terms, sole_terms, table_units
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.verdict import collinearity, verdict
-from logreg_gui.engine.arrays import Matrix
+from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.driver import Outcome
 from logreg_gui.limits import counted
 from logreg_gui.scene.sources import describe_edits
@@ -36,30 +39,38 @@ SPELLINGS: dict[str, Callable[[float], str]] = {"Wald p": p_value, "LR p": p_val
 SPELLINGS |= dict.fromkeys(("odds", "odds ratio", "2.5%", "97.5%"), ratio)
 
 
-def coefficient_columns(table: Inference) -> dict[str, Matrix]:
-    """Return the valid figures, by heading."""
+def coefficient_columns(table: Inference, per_sd: bool = False) -> dict[str, Matrix]:
+    """Return the valid figures, by heading. With `per_sd`, effects of numbers are for one standard deviation."""
     model = table.model
+    per_sd &= model.features.has_plain_terms
+    step = deviations(model) if per_sd else np.ones(model.problem.shape[1])
     # L1's zeros are in the weights as fitted; converting a polynomial to the data's units mixes them away.
-    as_fitted = table.weights.reshape(model.problem.shape) if model.features.term_scaling else None
+    is_mixed = model.features.term_scaling and not model.features.has_plain_terms
     columns = {
-        "estimate": table.estimates,
-        "standardised": as_fitted,
-        "std. error": table.errors,
+        "SD": np.broadcast_to(np.where(number_terms(model), step, np.nan), model.problem.shape) if per_sd else None,
+        "estimate": table.estimates * step,
+        "standardised": table.weights.reshape(model.problem.shape) if is_mixed else None,
+        "std. error": None if table.errors is None else table.errors * step,
         "z": table.z,
         "Wald p": table.wald_p,
         "LR p": table.ratio_p,
-        **(_odds_columns(table) if table.has_odds else {}),
     }
+    if table.has_odds:
+        columns |= _odds_columns(table, step if per_sd else table_units(table), says_units=not per_sd)
+    elif table.interval:
+        columns |= {heading: end * step for heading, end in zip(("lower", "upper"), table.interval)}
     return {heading: values for heading, values in columns.items() if values is not None}
 
 
-def _odds_columns(table: Inference) -> dict[str, Matrix]:
-    units, levels = table_units(table), level_terms(table.model)
+def _odds_columns(table: Inference, steps: Vector, says_units: bool) -> dict[str, Matrix]:
+    units, levels = steps.copy(), level_terms(table.model)
     units[: table.model.features.intercept] = np.nan
+    if table.aliased is not None:
+        units[table.aliased] = np.nan
     with np.errstate(over="ignore"):
         odds, *interval = (np.exp(units * values) for values in (table.estimates, *(table.interval or ())))
     columns = {}
-    if np.nanmin(units) != 1 or np.nanmax(units) != 1:
+    if says_units and (np.nanmin(units) != 1 or np.nanmax(units) != 1):
         columns["per"] = np.broadcast_to(units, odds.shape)
     if levels.any():
         columns["odds"] = np.where(levels, odds, np.nan)
@@ -68,10 +79,14 @@ def _odds_columns(table: Inference) -> dict[str, Matrix]:
     return columns | dict(zip(("2.5%", "97.5%"), interval))
 
 
+def spelled(heading: str, value: float) -> str:
+    return SPELLINGS.get(heading, figure)(value)
+
+
 def coefficient_rows(table: Inference, spell: Callable[[float], str] | None = None) -> list[list[str]]:
     """Return the heading, then a row for each weight."""
     columns = coefficient_columns(table)
-    cells = [[*map(spell or SPELLINGS.get(name, figure), values.ravel())] for name, values in columns.items()]
+    cells = [[*map(spell or partial(spelled, name), values.ravel())] for name, values in columns.items()]
     return [["term", *columns], *map(list, zip(table.model.weight_names, *cells))]
 
 
@@ -87,19 +102,22 @@ def odds_sentence(table: Inference, target: str) -> str | None:
     """Say in plain words what the strongest coefficient means."""
     if not table.has_odds:
         return None
-    model, first = table.model, int(table.model.features.intercept)
-    estimates = table.estimates[:, first:].copy()
-    strength = model.problem.to_standard(table.weights).reshape(model.problem.shape)[:, first:].copy()
-    if levels := model.dataset.level_inputs:  # these are log-odds: a ratio compares each with the first
+    model, sole = table.model, sole_terms(table.model)
+    estimates, levels = table.estimates.copy(), np.flatnonzero(level_terms(model))
+    strength = model.problem.to_standard(table.weights).reshape(model.problem.shape).copy()
+    if len(levels):  # these are log-odds: a ratio compares each with the first
         estimates[:, levels] -= estimates[:, levels[:1]]
-        strength[:, levels] = estimates[:, levels] * model.dataset.train.values[levels].std(axis=1)
-    strength = np.abs(strength)
-    strength[:, levels[:1]] = -1  # never compare a level with itself
-    output, term = np.unravel_index(strength.argmax(), strength.shape)
-    coding = next(coding for coding in model.dataset.codings.values() if term in coding.inputs)
+        strength[:, levels] = estimates[:, levels] * model.dataset.train.values[model.dataset.level_inputs].std(axis=1)
+    inputs = {term: j for j, term in sole.items() if table.aliased is None or not table.aliased[term]}
+    terms = [term for term in inputs if term not in levels[:1]]  # never compare a level with itself
+    if not terms:
+        return None
+    output, best = np.unravel_index(np.abs(strength[:, terms]).argmax(), (len(strength), len(terms)))
+    term = terms[best]
+    coding = next(coding for coding in model.dataset.codings.values() if inputs[term] in coding.inputs)
     weight, column = estimates[output, term], coding.column
     if coding.levels is not None:
-        change = f"Having {model.features.names[term + first]} rather than {column.text(coding.levels[0])}"
+        change = f"Having {model.features.names[term]} rather than {column.text(coding.levels[0])}"
     else:  # choose a unit in which the factor is readable
         unit = 1.0 if weight == 0 or 0.05 < abs(weight) < 5 else 10 ** np.round(np.log10(0.7 / abs(weight)))
         amount = "One more" if unit == 1 else f"An increase of {unit:g}"
@@ -132,6 +150,10 @@ def fit_figures(table: Inference) -> str:
     return f"Deviance {table.deviance:.5g} (null {table.null_deviance:.5g}){aic}, McFadden's R² {table.pseudo_r2:.3f}."
 
 
+def _size(cases: Cases) -> str:
+    return counted(cases.total, "row" if cases.counts is None else "case")
+
+
 def notes(results: Results) -> list[str]:
     model, optimum, data = results.model, results.optimum, results.scene.data
     assert model is not None and optimum is not None
@@ -141,15 +163,20 @@ def notes(results: Results) -> list[str]:
     if model.dataset.dropped:
         said.append(f"{counted(model.dataset.dropped, 'row')} with a missing value left out.")
     if model.dataset.test:
-        said.append(f"{counted(len(model.dataset.test), 'row')} held out for testing.")
+        said.append(f"{_size(model.dataset.test)} held out for testing.")
+    if unseen := model.dataset.unseen:
+        listed = ", ".join(unseen[:6]) + ", …" * (len(unseen) > 6)
+        said.append(f"Unseen in training, and so predicted as the reference level: {listed}.")
     if results.outcome(results.run) is not Outcome.CONVERGED:
         said.append(verdict(results).text)
     return said + [text for text in [collinearity(model, optimum)] if text]
 
 
-def by_class(model: Model, values: Matrix) -> dict[str, dict[str, float]]:
-    """Name the entries of an outputs × terms table."""
-    return {name: dict(zip(model.features.names, row)) for name, row in zip(model.output_names, values.tolist())}
+def by_class(model: Model, values: Array) -> dict[str, dict[str, Any]]:
+    """Turn outputs × terms into {class: {term: value}}. An aliased term has no error or interval, and is left out."""
+    names, rows = model.features.names, values.tolist()
+    known = ~np.isnan(values).reshape(len(rows), len(names), -1).any(axis=2)
+    return {name: dict(compress(zip(names, row), kept)) for name, row, kept in zip(model.output_names, rows, known)}
 
 
 def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str, Any]:
@@ -158,8 +185,11 @@ def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str,
     assert optimum is not None
     outcome = results.outcome(run)
     at_optimum = outcome is Outcome.CONVERGED
+    method = "profile" if table.profile_interval else "wald"
     optional = {
         "std_errors": by_class(model, table.errors) if table.errors is not None and at_optimum else None,
+        "intervals": by_class(model, np.stack(table.interval, axis=-1)) if table.interval and at_optimum else None,
+        "interval_method": method if table.interval and at_optimum else None,
         "aic": table.aic if at_optimum else None,
         "null_deviance": table.null_deviance,
     }
@@ -167,7 +197,7 @@ def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str,
         "status": outcome,
         "separation": optimum.separation,
         "rank_deficient": optimum.rank_deficient,
-        "rows_used": model.problem.rows,
+        "rows_used": model.problem.cases,
         "rows_dropped": model.dataset.dropped,
         "iterations": run.iterations,
         "seconds": model.seconds + float(run.seconds[-1]),
@@ -175,7 +205,7 @@ def summary(results: Results, table: Inference, guesses: list[str]) -> dict[str,
         "objective": float(run.objective[-1]),
         "coefficients": by_class(model, model.coefficients(run.weights[-1])),
         **{key: value for key, value in optional.items() if value is not None},
-        "notes": guesses + notes(results),
+        "notes": guesses + notes(results) + [note for note in table.notes if "Wald's" in note],
     }
 
 
@@ -200,5 +230,5 @@ def printed(results: Results, table: Inference, guesses: list[str]) -> str:
         *table.notes,
     ]
     return "\n".join(
-        [f"Model of {subject} on {counted(model.problem.rows, 'row')}. {said}", "", *lines, "", *filter(None, remarks)]
+        [f"Model of {subject} on {_size(model.dataset.train)}. {said}", "", *lines, "", *filter(None, remarks)]
     )

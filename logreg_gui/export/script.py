@@ -17,6 +17,7 @@ from logreg_gui.engine.features import Basis, Fourier, Linear, Polynomial, Radia
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.rounding import without_noise
 from logreg_gui.engine.scaling import Scaling
+from logreg_gui.engine.terms import Terms, Transform
 from logreg_gui.export.script_fitting import array, fitting, suits_library
 from logreg_gui.limits import InputError
 from logreg_gui.scene.files import atomic
@@ -33,15 +34,11 @@ def write_script(path: Path, results: Results) -> None:
     if optimum.separation or not optimum.certain:
         raise InputError("This model has no optimum that can be found, so there is no fit to reproduce. Add a penalty.")
     by_library = suits_library(model, optimum, spec)
-    computing = [
-        "X, y = rows[:, :-1], rows[:, -1].astype(int)",
-        _counts(model, spec),
-        *_terms(model, spec),
-        "",
-        *fitting(model, optimum, spec, by_library),
-    ]
+    computing = [*_unpacking(model, spec), *_terms(model, spec), "", *fitting(model, optimum, spec, by_library)]
     train = model.dataset.train
-    rows = np.column_stack([without_noise(train.values).T, train.labels])
+    rows = np.column_stack(
+        [without_noise(train.values).T, train.labels, *([] if train.counts is None else [train.counts])]
+    )
     if not by_library:
         _check(computing, rows, model, optimum)
     if rows.size <= MOST_INLINE:
@@ -60,9 +57,10 @@ def write_script(path: Path, results: Results) -> None:
         "import numpy as np",
         "",
         f"inputs = {list(model.dataset.inputs(train).names)!r}",
+        *[f"terms = {model.features.basis.names!r}"] * isinstance(model.features.basis, Terms),
         f"classes = {list(model.dataset.class_names)!r}",
         *[f"# The data were edited by hand: {edits}."] * bool(edits),
-        "# The training rows: the inputs, then the position of the class.",
+        "# The training rows: the inputs, the position of the class, and any count.",
         loading,
         *computing,
         "",
@@ -93,10 +91,14 @@ def _check(computing: list[str], rows: Matrix, model: Model, optimum: Optimum) -
         )
 
 
-def _counts(model: Model, spec: ModelSpec) -> str:
-    """Every way of fitting takes the rows' weights from this line."""
-    counts = f"len(y) / ({model.likelihood.classes} * np.bincount(y)[y])" if spec.balanced else "np.ones(len(y))"
-    return f"counts = {counts}  # how much each row weighs"
+def _unpacking(model: Model, spec: ModelSpec) -> list[str]:
+    """Every way of fitting takes the rows' weights from `counts`."""
+    if model.problem.counts is None:
+        lines = ["X, y, counts = rows[:, :-1], rows[:, -1].astype(int), np.ones(len(rows))"]
+    else:
+        lines = ["X, y, counts = rows[:, :-2], rows[:, -2].astype(int), rows[:, -1]"]
+    weighing = f"counts.sum() / ({model.likelihood.classes} * np.bincount(y, counts)[y])"
+    return lines + [f"counts = counts * {weighing}  # every class weighs the same"] * spec.balanced
 
 
 def _terms(model: Model, spec: ModelSpec) -> list[str]:
@@ -104,7 +106,8 @@ def _terms(model: Model, spec: ModelSpec) -> list[str]:
     expand = EXPANSIONS.get(type(features.basis))
     if expand is None:
         raise InputError(f"A script cannot be written for {features.basis.label} features.")
-    lines = _standardising(features.input_scaling, "inputs") if spec.standardize else []
+    scales_inputs = spec.standardize and not isinstance(features.basis, Terms)
+    lines = _standardising(features.input_scaling, "inputs") if scales_inputs else []
     lines += expand(features.basis, model.problem.rows)
     if features.term_scaling:
         centre, spread = features.term_scaling.centre, features.term_scaling.spread
@@ -129,6 +132,18 @@ def _monomials(basis: Polynomial, rows: int) -> list[str]:
     ]
 
 
+def _products(basis: Terms, rows: int) -> list[str]:
+    def code(part: Transform) -> str:
+        if part.function == "reference":
+            return f"(1 - X[:, {list(part.inputs)}].sum(axis=1))"
+        column = f"X[:, {part.inputs[0]}]"
+        if part.function == "log":
+            return f"np.log({column})"
+        return column if part.power == 1 else f"{column} ** {part.power!r}"
+
+    return ["X = np.column_stack([", *(f"    {' * '.join(map(code, product))}," for product in basis.products), "])"]
+
+
 def _kernels(basis: RadialBasis, rows: int) -> list[str]:
     return [
         "from scipy.spatial.distance import cdist",
@@ -151,6 +166,7 @@ def _waves(basis: Fourier, rows: int) -> list[str]:
 EXPANSIONS: dict[type[Basis], Callable[[Any, int], list[str]]] = {
     Linear: lambda basis, rows: [],
     Polynomial: _monomials,
+    Terms: _products,
     RadialBasis: _kernels,
     Fourier: _waves,
 }

@@ -33,7 +33,10 @@ def array(values: Array) -> str:
 def fitting(model: Model, optimum: Optimum, spec: ModelSpec, by_library: bool) -> list[str]:
     if not spec.lam:
         before, after = _change_of_terms(model, optimum)
-        lines = _unpenalised(model, spec) if by_library else _by_newton(model, spec)
+        if spec.penalty == "firth":
+            lines = _by_firth(model, optimum)
+        else:
+            lines = _unpenalised(model, spec) if by_library else _by_newton(model, spec)
         return [*[CONSTANT] * spec.intercept, *before, *lines, *after]
     if by_library:
         return _by_scikit_learn(model, spec, spec.intercept)
@@ -53,7 +56,7 @@ def suits_library(model: Model, optimum: Optimum, spec: ModelSpec) -> bool:
     """Tell whether a library has this model, and these data are mild enough for its solver."""
     problem, likelihood = model.problem, model.likelihood
     is_weighted, is_linked = problem.row_weights is not None, _link(model) != "logit"
-    if _has_pivot(model) and (spec.lam or is_weighted):
+    if problem.penalty.firth or (_has_pivot(model) and (spec.lam or is_weighted)):
         return False
     if spec.lam and (is_linked or (likelihood.shift_invariant and likelihood.classes == 2)):
         return False
@@ -106,7 +109,7 @@ def _change_of_terms(model: Model, optimum: Optimum) -> tuple[list[str], list[st
         after = ["weights = weights @ combinations.T"]
     if scaling:
         before = [
-            "# Without a penalty, the terms' units do not change the fit. Solvers do best with standard ones.",
+            "# The terms' units do not change this fit. Solvers do best with standard ones.",
             f"shift = {array(scaling.centre)}",
             f"unit = {array(scaling.spread)}",
             "X = (X - shift) / unit",
@@ -140,6 +143,22 @@ def _unpenalised(model: Model, spec: ModelSpec) -> list[str]:
         halves = "weights = np.vstack([-weights, weights]) / 2  # a softmax of two classes shares the log-odds"
         return [*_by_scikit_learn(model, spec, intercept=False), halves]
     return _by_scikit_learn(model, spec, intercept=False)
+
+
+def _by_firth(model: Model, optimum: Optimum) -> list[str]:
+    """The start is given, coarsely, as the size of the predictor: it decides between minima."""
+    size = float(np.abs(model.problem.predictor(optimum.weights)).max())
+    return [
+        "from numpy import ndarray",
+        "from scipy import special",
+        "",
+        *map(inspect.getsource, (newton.logit, newton.firth)),
+        f"yes = y == {model.likelihood.outputs[0]}",
+        "first = firth(X, yes, counts, np.zeros(X.shape[1]))",
+        "# There can be a second minimum, on a steeper or a flatter fit. Start again at the size of the lowest.",
+        f"weights = firth(X, yes, counts, first * {size:.3g} / (abs(X @ first).max() or 1))[None]",
+        "probabilities = special.expit(X @ weights[0])",
+    ]
 
 
 def _by_scikit_learn(model: Model, spec: ModelSpec, intercept: bool) -> list[str]:

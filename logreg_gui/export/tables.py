@@ -51,7 +51,11 @@ def points(results: Results) -> Iterator[Rows]:
     added = [Column(f"P({name})", values) for name, values in zip(names, probabilities)] + [
         Column("predicted", predicted, names)
     ]
-    if dataset.test:
+    if dataset.test and dataset.test.counts is not None:  # a row's cases can be on both sides
+        held = np.where(np.isnan(part), np.nan, 0.0)
+        held[np.searchsorted(table.ids, dataset.test.ids)] = dataset.test.counts
+        added.append(Column("cases held out", held))
+    elif dataset.test:
         added.append(Column("used for", part, ("training", "testing")))
     if data.original is not None and describe_edits(data):
         origin = np.where(table.ids >= FIRST_PLACED_ID, 2.0, differing(table, data.original))

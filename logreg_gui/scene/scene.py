@@ -16,7 +16,13 @@ from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MAX_STRENGTH = 1e12
 MAX_POWER, MAX_FACTORS = 10, 6  # of one term
-PENALTIES = {"none": "No penalty", "l2": "L2 (ridge)", "l1": "L1 (lasso)", "elasticnet": "Elastic net"}
+PENALTIES = {
+    "none": "No penalty",
+    "l2": "L2 (ridge)",
+    "l1": "L1 (lasso)",
+    "elasticnet": "Elastic net",
+    "firth": "Firth",
+}
 MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
 
 Share = Annotated[float, Meta(ge=0, le=1)]
@@ -106,7 +112,7 @@ class ModelSpec(Part, frozen=True):
     settings: dict[str, Value] = {}  # of the feature maps
     standardize: bool = True
     intercept: bool = True
-    penalty: Literal["none", "l2", "l1", "elasticnet"] = "l2"
+    penalty: Literal["none", "l2", "l1", "elasticnet", "firth"] = "l2"
     strength: Annotated[float, Meta(ge=0, le=MAX_STRENGTH)] = 1.0
     l1_ratio: Share = 0.5
     link: str = "logit"
@@ -123,8 +129,12 @@ class ModelSpec(Part, frozen=True):
         return self.positive if self.positive in classes else guess_positive(classes)
 
     @property
+    def has_strength(self) -> bool:
+        return self.penalty not in ("none", "firth")
+
+    @property
     def lam(self) -> float:
-        return 0.0 if self.penalty == "none" else self.strength
+        return self.strength if self.has_strength else 0.0
 
     @property
     def l1_share(self) -> float:
@@ -176,6 +186,8 @@ class Look(Part, frozen=True):
     panels: Annotated[tuple[Panel, ...], Meta(min_length=1)] = PANELS
     tab: Literal["convergence", "step", "coefficients", "path", "quality"] = "convergence"
     coefficients: Literal["table", "odds", "equation"] = "table"
+    per_sd: bool = False  # the table's effects are per standard deviation
+    profiled: str | None = None  # the coefficient whose profile is shown
     quality: Literal["scores", "roc", "calibration", "margins"] = "scores"
 
     def __post_init__(self) -> None:
@@ -209,6 +221,10 @@ class Scene(Part, frozen=True):
     def positive(self) -> str | None:
         """The class whose probability is modelled, or None unless the model has two classes."""
         return self.model.positive_among(self.active_classes)
+
+    @property
+    def suits_firth(self) -> bool:
+        return self.positive is not None and self.model.link == "logit"
 
     @property
     def solver(self) -> SolverSpec:

@@ -1,6 +1,7 @@
 """The numbers, against statsmodels, scikit-learn and plain integration."""
 
 from dataclasses import replace
+from dataclasses import replace as replace_fields
 
 import numpy as np
 import pytest
@@ -40,7 +41,10 @@ def test_the_table_matches_statsmodels(link):
     close(table.estimates[0], theirs.params, rtol=1e-5)
     close(table.errors[0], theirs.bse, rtol=1e-5)
     close(table.wald_p[0], theirs.pvalues, rtol=1e-3)
-    close(np.vstack(table.interval).T, theirs.conf_int(), rtol=1e-4)
+    close(np.vstack(replace_fields(table, profile_interval=None).interval).T, theirs.conf_int(), rtol=1e-4)
+    for j, ends in enumerate(np.vstack(table.interval).T):
+        held = [sm.GLM(y, np.delete(x, j, axis=1), family, offset=end * x[:, j]).fit(tol=1e-13) for end in ends]
+        close([fit.deviance - theirs.deviance for fit in held], 3.841459, rtol=1e-5)
     close([table.deviance, table.null_deviance, table.aic], [theirs.deviance, theirs.null_deviance, theirs.aic])
     assert table.pseudo_r2 == pytest.approx(theirs.pseudo_rsquared("mcf"))
     dropped = [sm.GLM(y, np.delete(x, j, axis=1), family).fit(tol=1e-13).deviance for j in range(1, 5)]
@@ -83,7 +87,10 @@ def test_class_weights_get_sandwich_errors_and_no_likelihood_tests():
     [
         (sample(), ["estimate", "odds ratio"]),
         (sample("separable", model__penalty="none"), ["estimate"]),
-        (sample(model__penalty="none", model__link="probit"), ["estimate", "std. error", "z", "Wald p", "LR p"]),
+        (
+            sample(model__penalty="none", model__link="probit"),
+            ["estimate", "std. error", "z", "Wald p", "LR p", "lower", "upper"],
+        ),
         (sample(model__features="poly"), ["estimate", "standardised"]),
     ],
 )

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy.optimize import brentq
 from scipy.special import expit
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
@@ -33,7 +34,12 @@ def drawn(picture, scene, tab):
 @pytest.mark.parametrize("scale", [3e-7, 3.0, 3e3, 3e6, 3e9, 3e20])
 def test_printed_odds_ratios_give_back_the_estimate_and_its_interval(scale):
     theirs = sm.Logit(Y, sm.add_constant(X)).fit(disp=False)
-    expected = np.array([theirs.params[1], *theirs.conf_int()[1]]) / scale
+
+    def excess(slope):
+        return 2 * (theirs.llf - sm.GLM(Y, np.ones(200), sm.families.Binomial(), offset=slope * X).fit().llf) - 3.841459
+
+    best = theirs.params[1]
+    expected = np.array([best, brentq(excess, 0, best), brentq(excess, best, 3)]) / scale
     results = solved(from_arrays(X * scale, Y))
     for heading, _, row in (
         report.coefficient_rows(inferred(results)),
