@@ -43,6 +43,10 @@ class Likelihood(ABC):
         """Return each row's second derivative in two outputs, or None if that is zero."""
 
     @abstractmethod
+    def curvature_roots(self, z: Matrix, targets: Matrix) -> Array:
+        """Return … × outputs × rows: for each row, vectors whose outer products add up to its curvature."""
+
+    @abstractmethod
     def log_scores(self, z: Array) -> Array:
         """Return classes × …, whose softmax is the predicted probability."""
 
@@ -54,6 +58,10 @@ class Likelihood(ABC):
     def moderation(self) -> float | None:
         """The c for which m / √(1 + cv) gives the mean probability over z ~ N(m, v), if there is one."""
         return None
+
+    def exact_slope(self, z: Matrix, targets: Matrix) -> Matrix:
+        """Return the slope with all its digits, even where a row's own class is all but certain."""
+        return self.derivatives(z, targets)[1]
 
     def own_curvature(self, curvature: Matrix) -> Matrix:
         """Return outputs × rows: each output's coupling with itself."""
@@ -105,6 +113,9 @@ class Bernoulli(Likelihood):
     def coupling(self, curvature: Matrix, first: int, second: int) -> Vector | None:
         return curvature[first] if first == second else None
 
+    def curvature_roots(self, z: Matrix, targets: Matrix) -> Array:
+        return np.eye(len(z))[:, :, None] * np.sqrt(self.derivatives(z, targets)[2])
+
     def log_scores(self, z: Array) -> Array:
         yes = -self.link.loss(z, 1.0)
         if len(self.outputs) > 1:
@@ -155,6 +166,21 @@ class Multinomial(Likelihood):
 
     def coupling(self, curvature: Matrix, first: int, second: int) -> Vector:
         return curvature[first] * ((first == second) - curvature[second])
+
+    def exact_slope(self, z: Matrix, targets: Matrix) -> Matrix:
+        shares, others = self._shares_and_others(z)
+        return np.where(targets > 0, -others, shares[list(self.outputs)])
+
+    def curvature_roots(self, z: Matrix, targets: Matrix) -> Array:
+        """The curvature is the variance of the slope, over the class that the row might have."""
+        shares, others = self._shares_and_others(z)
+        own = self.targets(np.arange(self.classes)).T[:, :, None] > 0
+        return np.sqrt(shares)[:, None] * np.where(own, -others, shares[list(self.outputs)])
+
+    def _shares_and_others(self, z: Matrix) -> tuple[Matrix, Matrix]:
+        """Return each class's p, and each output's 1 − p as a sum: the difference would round to zero."""
+        shares = self.probabilities(z)
+        return shares, (1 - np.eye(self.classes))[list(self.outputs)] @ shares
 
     def log_scores(self, z: Array) -> Array:
         scores = np.zeros((self.classes, *z.shape[1:]), dtype=z.dtype)

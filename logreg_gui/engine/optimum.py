@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from logreg_gui.engine.arrays import Matrix, Vector
-from logreg_gui.engine.descent import PRECISION, descend
+from logreg_gui.engine.descent import MANY_WEIGHTS, PRECISION, descend
+from logreg_gui.engine.outliers import has_outliers, is_flat, is_still, refine
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Point, Problem
 from logreg_gui.engine.rank import Span, span
+from logreg_gui.engine.scaling import Scaling
 from logreg_gui.engine.separation import Finding, Separation, margins, separation
 from logreg_gui.engine.solvers.quadratic import inverse_root
 
@@ -35,11 +37,14 @@ def find_optimum(problem: Problem, guess: Vector | None = None, precision: float
     terms = span(standard.design) if problem.penalty.absent else None
     parts = standard.parts
     guesses = [None] * len(parts) if guess is None else np.split(problem.to_standard(guess), len(parts))
+    outliers = has_outliers(problem)
     found = [
-        _unpenalised(part, terms) if terms else _penalised(part, first, precision)
+        _unpenalised(part, terms, outliers) if terms else _penalised(part, first, precision)
         for part, first in zip(parts, guesses)
     ]
     weights = problem.from_standard(np.concatenate([point.weights for point, _ in found]))
+    if outliers and not terms and any(is_flat(part, point, precision) for part, (point, _) in zip(parts, found)):
+        weights, found = _refined(problem, weights)
     if terms and len(terms.null) and problem.scaling:  # of the many optima, take the shortest in these coordinates
         null = np.linalg.qr(problem.scaling.weights_to_raw(terms.null).T)[0]
         weights = weights - (weights.reshape(problem.shape) @ null @ null.T).ravel()
@@ -48,7 +53,7 @@ def find_optimum(problem: Problem, guess: Vector | None = None, precision: float
     if kinds & {"complete", "quasi"}:
         return Optimum(weights, nll, objective, "complete" if kinds == {"complete"} else "quasi", terms)
     # Converting the weights can round away what the better coordinates found.
-    converted = problem.scaling is not None or (terms is not None and terms.condition > 1e6)
+    converted = outliers or problem.scaling is not None or (terms is not None and terms.condition > 1e6)
     survived = not converted or abs(problem.at(weights).objective - objective) <= 1e-6 * objective
     return Optimum(weights, nll, objective, None, terms, certain=survived and "unknown" not in kinds)
 
@@ -58,7 +63,19 @@ def _penalised(problem: Problem, guess: Vector | None, precision: float) -> tupl
     return point, "unknown" if step is None else None
 
 
-def _unpenalised(problem: Problem, terms: Span) -> tuple[Point, Finding]:
+def _refined(problem: Problem, weights: Vector) -> tuple[Vector, list[tuple[Point, Finding]]]:
+    """Centre on the medians: a mean that an outlier made rounds the other rows away."""
+    medians = np.zeros(problem.shape[1])
+    if problem.intercept:
+        medians[1:] = np.median(problem.design[1:], axis=1)
+    centring = replace(problem, scaling=Scaling(medians, np.ones(len(medians))))
+    parts = centring.standardised.parts
+    found = [refine(part, start) for part, start in zip(parts, np.split(centring.to_standard(weights), len(parts)))]
+    weights = centring.from_standard(np.concatenate([point.weights for point, _ in found]))
+    return weights, [(point, None if arrived else "unknown") for point, arrived in found]
+
+
+def _unpenalised(problem: Problem, terms: Span, outliers: bool) -> tuple[Point, Finding]:
     white, back = whitened(problem, terms)
     if white.size == 0:
         return problem.at(np.zeros(problem.size)), None
@@ -68,6 +85,13 @@ def _unpenalised(problem: Problem, terms: Span) -> tuple[Point, Finding]:
         kind = "complete"
     elif step is None or not _is_minimum(white, point, step):
         kind = separation(white, point.weights) or ("unknown" if step is None else None)
+    worth_doubting = kind != "complete" and (kind != "quasi" or white.size < MANY_WEIGHTS)
+    if outliers and worth_doubting and is_flat(white, point, PRECISION):
+        lowest, arrived = refine(white, point.weights)
+        if margins(white, lowest.weights).min() > 0:
+            point, kind = lowest, "complete"
+        elif arrived or kind != "quasi":  # beside a far row the others look tied, but an optimum disproves separation
+            point, kind = lowest, None if arrived else "unknown"
     return replace(point, weights=(point.weights.reshape(white.shape) @ back).ravel()), kind
 
 
@@ -87,6 +111,5 @@ def _is_minimum(problem: Problem, point: Point, step: Vector) -> bool:
     if np.linalg.eigvalsh(point.hessian)[flat] > 1e-9 * problem.rows and moves.max() < 1e-3:
         return True
     # A far outlier on its own side flattens the Hessian too. It has no pull, so the other rows decide.
-    pulling = margins(problem, point.weights).min(axis=0) < 700
     full_rank = len(inverse_root(problem, point.weights, point.hessian)) >= problem.size - flat
-    return bool(full_rank and moves[pulling].max(initial=0) < 1e-3)
+    return full_rank and is_still(problem, point.weights, step)
