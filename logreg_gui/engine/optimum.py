@@ -23,7 +23,7 @@ class Optimum:
     nll: float
     objective: float
     separation: Separation | None = None
-    span: Span | None = None  # without a penalty
+    span: Span | None = None  # without a penalty, or with Firth's
     certain: bool = True  # false where the terms are too ill-conditioned for floating point to tell
 
     @property
@@ -34,7 +34,7 @@ class Optimum:
 def find_optimum(problem: Problem, guess: Vector | None = None, precision: float = PRECISION) -> Optimum:
     """`precision` is the relative gap that may be left under a penalty."""
     standard = problem.standardised
-    terms = span(standard.design) if problem.penalty.absent else None
+    terms = span(standard.design) if problem.penalty.absent or problem.penalty.firth else None
     parts = standard.parts
     guesses = [None] * len(parts) if guess is None else np.split(problem.to_standard(guess), len(parts))
     outliers = has_outliers(problem)
@@ -80,6 +80,9 @@ def _unpenalised(problem: Problem, terms: Span, outliers: bool) -> tuple[Point, 
     if white.size == 0:
         return problem.at(np.zeros(problem.size)), None
     point, step = descend(white)
+    if problem.penalty.firth:  # its optimum always exists
+        weights = (point.weights.reshape(white.shape) @ back).ravel()
+        return replace(point, weights=weights), "unknown" if step is None else None
     kind: Finding = None
     if margins(white, point.weights).min() > 1e-6 * np.abs(point.weights).max():
         kind = "complete"
@@ -99,7 +102,7 @@ def whitened(problem: Problem, terms: Span) -> tuple[Problem, Matrix]:
     """Return the unpenalised problem in well-conditioned terms, and the matrix that maps its weights back."""
     if terms.condition < 100 and not len(terms.null):
         return problem, np.eye(problem.shape[1])
-    none = Penalty.none(problem.shape[0] * len(terms.whitening))
+    none = Penalty.none(problem.shape[0] * len(terms.whitening), problem.penalty.firth)
     return replace(problem, design=terms.whitening @ problem.design, penalty=none), terms.whitening
 
 

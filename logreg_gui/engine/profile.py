@@ -114,7 +114,7 @@ class Profile:
         found = [self._settled(value, start)]
         if self.problem.penalty.firth:  # it is not convex: also try the plainest weights, and the fit scaled
             scale = value / self._centre.value if self._centre.value else 0.0
-            others = [value * self.direction, *[scale * self.best.weights] * (0 < scale < 100)]
+            others = [value * self.direction] + ([scale * self.best.weights] if 0 < scale < 100 else [])
             found += (self._settled(value, self.problem.at(weights, hessian=True)) for weights in others)
         return min(found, key=lambda held: held.point.objective)
 
