@@ -26,6 +26,11 @@ def sample(name="blobs", size=40, noise=0.3, **changes):
     return having(sources.with_sample(scene, Sample(name, size, noise)), **changes)
 
 
+def race_scene():
+    solvers = (SolverSpec("newton"), SolverSpec("gd", {"stepping": "safe"}, max_iter=60), SolverSpec("bfgs"))
+    return sample("moons", 160, 0.27, model__features="poly", model__strength=0.3, solvers=solvers)
+
+
 def preset(name, **changes):
     return having(sources.with_preset(sample(), name), **changes)
 

@@ -79,6 +79,13 @@ class User:
         QTest.mouseClick(self.find(name, within), LEFT)
         self.settle()
 
+    def add_solver(self, text):
+        self.press("Add solver")
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text() == text)
+        QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(action).center())
+        self.settle()
+
     def tab(self, title):
         bar = self.find("Tabs")
         index = [bar.tabText(k) for k in range(bar.count())].index(title)

@@ -9,7 +9,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logreg_gui.analysis import inference, loss_surface, quality, rivals, solving, step_detail, viewpoint
+from logreg_gui.analysis import inference, loss_surface, quality, repeats, rivals, solving, step_detail, viewpoint
 from logreg_gui.analysis.dataset import build_dataset
 from logreg_gui.analysis.lambda_path import LambdaPath, trace_path
 from logreg_gui.analysis.model import Model, needs_all_levels
@@ -17,6 +17,7 @@ from logreg_gui.engine.driver import Run
 from logreg_gui.limits import MAX_SOLVERS
 from logreg_gui.runtime.derived import Derived, IfReady, Previous
 from logreg_gui.scene.edits import meaning, slice_values
+from logreg_gui.scene.race import repeat_count
 from logreg_gui.scene.scene import Data, ModelSpec, Scene
 from logreg_gui.scene.sources import visible_frame
 
@@ -41,9 +42,23 @@ def _layout(model: Model, chosen: object) -> object:
 
 
 def _run(position: int) -> Derived[Run]:
-    plan = scene(lambda s: solving.plan(s.solvers[position], s.seed))
+    plan = scene(lambda s: solving.plan(s.solvers[position]))
     is_racing = scene(lambda s: position < len(s.solvers))
     return Derived(f"run {position}", solving.run, MODEL, START, plan, scene("start.by_hand"), when=is_racing)
+
+
+def _repeats(position: int) -> Derived[repeats.Repeats]:
+    def count(s: Scene) -> int:
+        return repeat_count(s.solvers[position]) if position < len(s.solvers) and not s.start.by_hand else 1
+
+    plan = scene(lambda s: solving.plan(s.solvers[position]))
+    is_repeated = scene(lambda s: count(s) > 1)
+    return Derived(f"repeats {position}", repeats.repeat, MODEL, START, plan, scene(count), when=is_repeated)
+
+
+def _race(layout: object, looks: object, *runs: Run | None) -> tuple[Run, ...]:
+    """It reads the runs' names and colours so that a change of those is answered too."""
+    return tuple(filter(None, runs))
 
 
 # fmt: off
@@ -57,7 +72,8 @@ LAYOUT = Derived("layout", _layout, MODEL, scene(lambda s: (meaning(s), s.axes, 
 
 START = Derived("start", Model.start, MODEL, scene("start"), scene("seed"))
 RUN = tuple(map(_run, range(MAX_SOLVERS)))
-RUNS = Derived[tuple[Run, ...]]("runs", lambda layout, *runs: tuple(filter(None, runs)), LAYOUT, *RUN)
+RUNS = Derived("runs", _race, LAYOUT, scene(lambda s: [(each.label, each.colour) for each in s.solvers]), *RUN)
+REPEATS = tuple(map(_repeats, range(MAX_SOLVERS)))
 SELECTED_RUN = Derived[Run]("selected run", getitem, RUNS, scene("selected"))
 ACCURACY = Derived("accuracy", quality.final_accuracy, MODEL, SELECTED_RUN,
                    scene("start.by_hand"), scene("view.threshold"))
@@ -72,10 +88,11 @@ VIEWPOINT = Derived("viewpoint", viewpoint.choose_viewpoint, PATHS, IfReady(OPTI
 HEIGHTS = Derived("heights", loss_surface.compute_heights, MODEL, VIEWPOINT, request("gesture"))
 LOSS_SURFACE = Derived("loss surface", loss_surface.with_paths, MODEL, HEIGHTS, RUNS, IfReady(OPTIMUM))
 
-REPLAY = Derived("replay", step_detail.Replay, MODEL, START, scene(lambda s: solving.plan(s.solver, s.seed)))
+REPLAY = Derived("replay", step_detail.Replay, MODEL, START, scene(lambda s: solving.plan(s.solver)))
 STEP_NUMBER = Derived("step number", step_detail.step_at, SELECTED_RUN, scene("view.clock"), request("position"))
+STEP_ENDS = Derived("step ends", step_detail.step_ends, SELECTED_RUN, STEP_NUMBER)
 STEP = Derived[step_detail.StepDetail | None]("step", step_detail.describe_step,
-                                              MODEL, REPLAY, STEP_NUMBER, VIEWPOINT)
+                                              MODEL, REPLAY, STEP_NUMBER, STEP_ENDS, VIEWPOINT)
 
 ESTIMATES = Derived("estimates", inference.infer, MODEL, OPTIMUM, BEST_WEIGHTS)
 INTERVALS = Derived[inference.Inference]("intervals", inference.with_profiles, ESTIMATES, OPTIMUM)

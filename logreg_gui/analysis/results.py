@@ -1,6 +1,7 @@
 """What the window, the command line or the API asks for, and the immutable answer."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,6 +12,7 @@ from logreg_gui.engine.driver import Outcome, Run
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.runtime.derived import Answer, Derived
 from logreg_gui.runtime.scheduler import Scheduler
+from logreg_gui.scene.race import run_names
 from logreg_gui.scene.scene import Scene
 
 T = TypeVar("T")
@@ -82,6 +84,11 @@ class Results(Answer[Request]):
     @property
     def run(self) -> Run:
         return self.runs[self.scene.selected]
+
+    @cached_property
+    def names(self) -> list[str]:
+        """The runs' names, for every legend, sentence and export."""
+        return run_names(self.scene.solvers, self.model.problem.cases if self.model else None)
 
     @property
     def optimum(self) -> Optimum | None:

@@ -9,11 +9,12 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.driver import Driver, Plan, Run
 from logreg_gui.engine.optimum import Optimum, find_optimum
+from logreg_gui.scene.race import settings_of, solver_of
 from logreg_gui.scene.scene import SolverSpec
 
 
-def plan(solver: SolverSpec, seed: int) -> Plan:
-    return Plan(solver.name, solver.settings, solver.rule, solver.tolerance, solver.max_iter, seed)
+def plan(spec: SolverSpec) -> Plan:
+    return Plan(solver_of(spec), settings_of(spec), spec.rule, spec.tolerance, spec.max_iter)
 
 
 def run(model: Model, start: Vector, plan: Plan, by_hand: bool = False) -> Iterator[Run]:

@@ -19,7 +19,7 @@ from logreg_gui.engine.arrays import Matrix, Vector, norm, pseudo_power
 from logreg_gui.engine.driver import Plan, Run, lockstep
 from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.engine.problem import Meter, Problem
-from logreg_gui.engine.solvers.base import Step
+from logreg_gui.engine.solvers.base import Solver, Step
 from logreg_gui.engine.solvers.line_search import Search
 
 PROFILE_POINTS = 41
@@ -29,13 +29,12 @@ class Replay:
     """Runs a solver again, up to any step. Going forward carries on; going back starts over."""
 
     def __init__(self, model: Model, start: Vector, plan: Plan) -> None:
-        self.start = start
+        self.start, self.solver = start, plan.solver
         self._begin = partial(lockstep, replace(model.problem, meter=Meter()), start, plan)
         self._rewind()
 
     def _rewind(self) -> None:
         self._steps, self.iteration = self._begin(), 0
-        self.before = self.after = self.start
         self.steps: list[Step | None] = []
         self.companions: list[Vector] = []
         self.residuals: dict[str, list[float]] = {}
@@ -45,23 +44,25 @@ class Replay:
             self._rewind()
         while self.iteration < iteration:
             try:
-                weights, self.steps = next(self._steps)
+                stride = next(self._steps)
             except CancelledError:  # it has passed through the solver, which cannot go on
                 self._rewind()
                 raise
-            self.before, self.after = self.after, weights
-            self.iteration += 1
-            lead = next(step for step in self.steps if step)
-            if lead.companion is not None:
-                parts = zip(self.steps, np.split(weights, len(self.steps)))
-                self.companions.append(
-                    np.concatenate([s.companion if s and s.companion is not None else w for s, w in parts])
-                )
-                for name in (name for name in lead.numbers if name.endswith("residual")):
-                    self.residuals.setdefault(name, []).append(
-                        np.hypot.reduce([s.numbers[name] for s in self.steps if s])
-                    )
+            if stride:
+                self._take(*stride)
             yield
+
+    def _take(self, weights: Vector, steps: list[Step | None]) -> None:
+        self.steps = steps
+        self.iteration += 1
+        lead = next(step for step in steps if step)
+        if lead.companion is not None:
+            parts = zip(steps, np.split(weights, len(steps)))
+            self.companions.append(
+                np.concatenate([s.companion if s and s.companion is not None else w for s, w in parts])
+            )
+        for name in lead.residuals:
+            self.residuals.setdefault(name, []).append(np.hypot.reduce([s.residuals[name] for s in steps if s]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +75,7 @@ class Profile:
     trials: Matrix  # rows of (length, objective)
     taken: tuple[float, float]
     condition: str
+    length_name: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,6 +91,7 @@ class StepDetail:
     batch: NDArray[np.int64] | None  # row ids
     companion: Matrix | None
     residuals: dict[str, Vector]
+    solver: Solver
 
 
 def step_at(run: Run, unit: str, position: float | None) -> int:
@@ -100,35 +103,49 @@ def step_at(run: Run, unit: str, position: float | None) -> int:
     return min(int(telling.max(initial=0)) + 1, run.iterations)
 
 
-def describe_step(model: Model, replay: Replay, iteration: int, view: Viewpoint) -> Iterator[StepDetail | None] | None:
-    return _describe(model, replay, iteration, view.plane, view.frame) if iteration else None
+def step_ends(run: Run, iteration: int) -> Matrix:
+    """Return the weights before and after a step."""
+    return run.weights[max(iteration - 1, 0) : iteration + 1]
 
 
-def _describe(model: Model, replay: Replay, iteration: int, plane: Plane, frame: Frame) -> Iterator[StepDetail | None]:
-    yield from replay.seek(iteration)
-    problem, steps, before, after = model.problem, replay.steps, replay.before, replay.after
+def describe_step(
+    model: Model, replay: Replay, iteration: int, ends: Matrix, view: Viewpoint
+) -> Iterator[StepDetail | None] | None:
+    return _describe(model, replay, iteration, ends, view.plane, view.frame) if iteration else None
+
+
+def _describe(
+    model: Model, replay: Replay, iteration: int, ends: Matrix, plane: Plane, frame: Frame
+) -> Iterator[StepDetail | None]:
+    problem, (before, after) = model.problem, ends
+    steps: list[Step | None] = [Step(part) for part in np.split(after, len(problem.parts))]
+    if replay.solver.replayable:
+        yield from replay.seek(iteration)
+        steps = replay.steps
     origin = problem.at(before, hessian=True)
     assert origin.hessian is not None
     hessian, gradient = np.nan_to_num(origin.hessian).clip(-1e200, 1e200), problem.subgradient(origin)
     which, lead = next((k, step) for k, step in enumerate(steps) if step)
     numbers = {
         "step length": norm(after - before),
-        "gradient norm": norm(gradient),
+        "gradient norm per row": problem.gradient_norm(origin),
         "objective change": problem.at(after).objective - origin.objective,
         "condition number": condition_number(problem, hessian),
         **lead.numbers,
+        **{name: values[-1] for name, values in replay.residuals.items()},
     }
     search = lead.search or _straight(problem.parts[which], np.split(before, len(steps))[which], lead.weights)
     yield StepDetail(
         iteration,
         numbers,
-        _profile(search),
+        _profile(search, _length_name(lead)),
         model.output_names[which] if model.one_vs_rest else "",
-        _arrows(steps, plane, frame, before, after, gradient / problem.rows),
+        _arrows(steps, plane, frame, before, after, gradient / problem.cases),
         _ellipses(steps, plane, frame, before, hessian),
-        None if lead.batch is None else model.dataset.train.ids[lead.batch],
+        None if lead.batch is None else model.dataset.train.ids[problem.rows_of(lead.batch)],
         plane.project(np.vstack([replay.start, *replay.companions])) if replay.companions else None,
         {name: np.array(values) for name, values in replay.residuals.items()},
+        replay.solver,
     )
 
 
@@ -140,7 +157,7 @@ def condition_number(problem: Problem, hessian: Matrix) -> float:
 
 
 def _straight(problem: Problem, before: Vector, after: Vector) -> Search:
-    condition = "No line search: the step taken has length 1 here."
+    condition = "No line search: the step is taken as it comes."
     return Search(
         problem,
         problem.at(before),
@@ -153,7 +170,15 @@ def _straight(problem: Problem, before: Vector, after: Vector) -> Search:
     )
 
 
-def _profile(search: Search) -> Profile:
+def _length_name(step: Step) -> str:
+    """A search's own variable is not the step's length in weights, so it goes by the solver's name for it."""
+    if step.search is None:
+        return "share of the step taken"
+    names = (name for name, value in step.numbers.items() if value == step.search.length)
+    return f"step size {next(names, '')}".strip()
+
+
+def _profile(search: Search, length_name: str) -> Profile:
     assert search.found is not None
     trials = np.array(search.trials).reshape(-1, 2)
     reach = min(max(2.2 * search.length, 1.1 * trials[:, 0].max(initial=0)), 9 * search.length)
@@ -161,7 +186,8 @@ def _profile(search: Search) -> Profile:
     path = [search.path(length) for length in lengths]
     objective = np.array([search.problem.at(weights).objective for weights in path])
     ceiling = None if search.sufficient is None else np.array([search.ceiling(weights) for weights in path])
-    return Profile(lengths, objective, ceiling, trials, (search.length, search.found.objective), search.condition)
+    taken = search.length, search.found.objective
+    return Profile(lengths, objective, ceiling, trials, taken, search.condition, length_name)
 
 
 def _arrows(
@@ -173,15 +199,15 @@ def _arrows(
     tail, head, downhill = plane.project(before), plane.project(after), -plane.project(gradient)
     # A gradient has no length in the units of weights: draw it a little longer than the step, and long enough to see.
     scale = min(max(1.3 * norm(head - tail), frame.width / 7), frame.width / 2.5) / (norm(downhill) or 1.0)
-    arrows = {"−gradient": (tail, tail + scale * downhill)}
     lead = next(step for step in steps if step)
-    if lead.batch_gradient is not None:
-        noisy = -whole([step.batch_gradient if step else None for step in steps])
-        scale = min(scale, frame.width / 3 / (norm(noisy) or 1.0))
-        arrows = {"−gradient": (tail, tail + scale * downhill), "−batch gradient": (tail, tail + scale * noisy)}
+    estimates = {name: -whole([step.gradients[name] if step else None for step in steps]) for name in lead.gradients}
+    scale = min([scale, *(frame.width / 3 / (norm(estimate) or 1.0) for estimate in estimates.values())])
+    arrows = {f"−{name}": (tail, tail + scale * way) for name, way in {"gradient": downhill, **estimates}.items()}
     end = tail
     for name in lead.arrows:
-        arrows[name] = (end, end := end + whole([step.arrows[name] if step else None for step in steps]))
+        begin = end
+        end = begin + whole([step.arrows[name] if step else None for step in steps])
+        arrows[name] = begin, end
     return arrows | {"step": (tail, head)}
 
 
@@ -202,7 +228,7 @@ def _ellipses(
         parts = zip(steps, np.split(before, count))
         bottom = plane.project(np.concatenate([s.target if s and s.target is not None else w for s, w in parts]))
         radius = np.sqrt(max(float((here - bottom) @ assumed @ (here - bottom)), 0.0))
-        return {"quadratic model": joined(ellipse(bottom, shape, radius * share) for share in (1, 2 / 3, 1 / 3))}
+        return {lead.curvature_name: joined(ellipse(bottom, shape, radius * share) for share in (1, 2 / 3, 1 / 3))}
     true_shape = pseudo_power(true, -1.0, cutoff=1e-14)
     radius = frame.height / 5 / np.sqrt(np.trace(true_shape) or 1.0)
-    return {"true Hessian": ellipse(here, true_shape, radius), "its estimate B": ellipse(here, shape, radius)}
+    return {"true Hessian": ellipse(here, true_shape, radius), lead.curvature_name: ellipse(here, shape, radius)}

@@ -12,11 +12,11 @@ from logreg_gui.analysis.inference import UNCERTAIN
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.solving import plan
-from logreg_gui.engine.driver import Ending, Outcome
+from logreg_gui.engine.driver import Ending, Outcome, Run
 from logreg_gui.engine.optimum import Optimum
-from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import MAX_ITERATIONS, counted
-from logreg_gui.scene.scene import Scene, SolverSpec, Start, changed
+from logreg_gui.scene.race import with_solver
+from logreg_gui.scene.scene import Scene, Start, changed
 
 MOST_NAMED = 6
 
@@ -43,7 +43,7 @@ def solver_change(label: str, **fields: object) -> Remedy:
 
 ADD_L2 = Remedy("Add L2", lambda s: replace(s, model=replace(s.model, penalty="l2", strength=s.model.strength or 1.0)))
 STANDARDIZE = setting("Standardize", "model.standardize", True)
-USE_NEWTON = Remedy("Use Newton", lambda scene: changed(scene, f"solvers.{scene.selected}", SolverSpec("newton")))
+USE_NEWTON = Remedy("Use Newton", lambda scene: with_solver(scene, "newton"))
 
 
 def readable(value: float) -> str:
@@ -59,7 +59,17 @@ def collinearity(model: Model, optimum: Optimum) -> str | None:
     return f"{cause}, so many weights fit equally well."
 
 
-def verdict(results: Results) -> Verdict:
+def failure(name: str, run: Run) -> str | None:
+    if run.fault is None:
+        return None
+    cause = run.fault.message.removesuffix(".")
+    if run.ending is Ending.NOT_RUN:
+        return f"{name} has not run: {cause}."
+    return f"{name} failed at line {run.fault.line}: {cause}." if run.fault.line else f"{name} failed: {cause}."
+
+
+def verdict(results: Results, iteration: int | None = None) -> Verdict:
+    """Describe how the selected run ended or, given an earlier iteration, that iterate."""
     scene, model, optimum = results.scene, results.model, results.optimum
     if isinstance(results.trouble, NothingToFitError):
         return Verdict(results.trouble.invitation)
@@ -68,7 +78,11 @@ def verdict(results: Results) -> Verdict:
             setting("Use linear features", "model.features", "linear") if scene.model.features != "linear" else None
         )
         return Verdict(str(results.trouble), simpler)
-    run, solver = results.run, SOLVERS[scene.solver.name].label
+    run, solver = results.run, results.names[scene.selected]
+    if failed := failure(solver, run):
+        return Verdict(failed, None if scene.solver.code else USE_NEWTON)
+    if iteration is not None and iteration < run.iterations:
+        return _on_the_way(solver, run, iteration, optimum)
     figures, accuracy = f"Objective {readable(run.objective[-1])}", results.get(ACCURACY)
     figures += "." if accuracy is None else f", accuracy {accuracy:.1%}."
     if scene.start.by_hand:
@@ -79,30 +93,31 @@ def verdict(results: Results) -> Verdict:
         return Verdict(f"{solver} is at iteration {run.iterations:,}…" if not run.ending else "Checking the optimum…")
     steps = counted(run.iterations, "iteration")
     if outcome is Outcome.SEPARATED:
-        how = "separate the classes" if optimum.separation == "complete" else "separate some of the points perfectly"
-        return Verdict(f"These features {how}, so the weights grow without end.", ADD_L2)
+        return Verdict(_separated(optimum), ADD_L2)
     if outcome is Outcome.CONVERGED:
         return _converged(results, model, optimum, f"{solver} converged in {steps}.", figures)
     if outcome is Outcome.DIVERGED:
-        return Verdict(f"{solver} diverged after {steps}: its steps overshoot.", _calm_down(scene))
+        return Verdict(
+            f"{solver} diverged after {steps}: its steps overshoot.", _calmer(model, run) or _otherwise(scene)
+        )
     if not optimum.certain:
         remedy = STANDARDIZE if model.problem.scaling else ADD_L2 if model.problem.penalty.absent else None
         return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
     unscaled = model.problem.scaling is not None
-    rose = (np.diff(run.objective[-10:]) > 1e-9 * run.objective[-1]).any()
-    if outcome is Outcome.MAX_ITER and rose and scene.solver.settings.get("stepping") == "fixed":
-        text = f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle."
-        return Verdict(text, _calm_down(scene))
+    if outcome is Outcome.MAX_ITER and _bounces(run, optimum) and (calmer := _calmer(model, run)):
+        return Verdict(f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle.", calmer)
     if outcome is Outcome.MAX_ITER:
         longer = min(10 * run.iterations, MAX_ITERATIONS)
         can_run = replace(scene.solver, max_iter=longer)
-        more = plan(can_run, 0).limit(model.problem.size) > run.iterations
-        remedy = STANDARDIZE if unscaled else solver_change("Run longer", max_iter=longer) if more else USE_NEWTON
-        return Verdict(f"{solver} reached its limit of {steps}, {gap}.", remedy)
+        more = plan(can_run).limit(model.problem.size) > run.iterations
+        remedy = solver_change("Run longer", max_iter=longer) if more else _otherwise(scene)
+        return Verdict(f"{solver} reached its limit of {steps}, {gap}.", STANDARDIZE if unscaled else remedy)
     if run.ending is Ending.RULE:
-        tighter = solver_change("Tighten the rule", tolerance=plan(scene.solver, scene.seed).threshold / 1000)
+        tighter = solver_change("Tighten the rule", tolerance=run.plan.threshold / 1000)
         return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter)
+    if scene.solver.code:
+        return Verdict(f"{solver} returned after {steps}, {gap}.")
     remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.solver.name != "newton" else ADD_L2
     return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy)
 
@@ -119,7 +134,40 @@ def _converged(results: Results, model: Model, optimum: Optimum, said: str, figu
     return Verdict(f"{said} {figures}")
 
 
-def _calm_down(scene: Scene) -> Remedy:
-    if scene.solver.settings:
-        return solver_change("Use a safe step", settings={})
-    return setting("Start from zero", "start", Start()) if scene.start.kind != "zero" else USE_NEWTON
+def _separated(optimum: Optimum) -> str:
+    how = "separate the classes" if optimum.separation == "complete" else "separate some of the points perfectly"
+    return f"These features {how}, so the weights grow without end."
+
+
+def _on_the_way(solver: str, run: Run, iteration: int, optimum: Optimum | None) -> Verdict:
+    objective = run.objective[iteration]
+    said = f"{solver} at iteration {iteration:,}: objective {readable(objective)}"
+    if optimum and optimum.separation:
+        return Verdict(f"{said}. {_separated(optimum)}", ADD_L2)
+    if optimum and optimum.certain:
+        return Verdict(f"{said}, {max(objective - optimum.objective, 0):.2g} above the optimum.")
+    return Verdict(f"{said}.")
+
+
+def _bounces(run: Run, optimum: Optimum) -> bool:
+    """Whether the objective goes up and down, and has stopped closing in."""
+    gaps, quarter = run.objective - optimum.objective, max(run.iterations // 4, 1)
+    rose = (np.diff(gaps[-max(quarter, 10) :]) > 1e-9 * optimum.objective).any()
+    return bool(rose and gaps[-quarter:].mean() > 0.5 * gaps[-2 * quarter : -quarter].mean())
+
+
+def _calmer(model: Model, run: Run) -> Remedy | None:
+    calmer = run.plan.solver.calmer(model.problem, run.plan.settings)
+    if calmer is None:
+        return None
+
+    def edit(scene: Scene) -> Scene:
+        return changed(scene, f"solvers.{scene.selected}.settings", {**scene.solver.settings, **calmer.settings})
+
+    return Remedy(calmer.label, edit)
+
+
+def _otherwise(scene: Scene) -> Remedy | None:
+    if scene.start.kind != "zero":
+        return setting("Start from zero", "start", Start())
+    return None if scene.solver.code else USE_NEWTON

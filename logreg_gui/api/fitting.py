@@ -1,11 +1,12 @@
 """`fit`, and what it returns. Any thread may call these, and nothing process-wide changes."""
 
+import inspect
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from dataclasses import replace as replace_fields
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ from logreg_gui.data import in_memory
 from logreg_gui.data.reading import read_table
 from logreg_gui.data.table import Table
 from logreg_gui.engine.names import distinct
+from logreg_gui.engine.solvers.own.code import Function
 from logreg_gui.export import report
 from logreg_gui.limits import InputError, counted
 from logreg_gui.options import idle
@@ -44,7 +46,7 @@ class SolverRun:
     objectives: Floats
     gradient_norms: Floats  # per row, in standardised coordinates
     passes: Floats  # over the data, so far
-    status: str  # converged, max_iter, stalled, diverged or separated
+    status: str  # converged, max_iter, stalled, diverged, separated or failed
     message: str
     coefficients: ByClass[float]  # of the last iterate, in the data's units
 
@@ -115,17 +117,25 @@ class FittedModel:
         with _as_value_errors():
             return scoring.probabilities(self._model, self._weights, self._new_rows(x))
 
-    def run(self, solver: str | None = None, *, start: ArrayLike | None = None, **settings: Any) -> SolverRun:
+    def run(
+        self, solver: str | PathLike[str] | Function | None = None, *, start: ArrayLike | None = None, **settings: Any
+    ) -> SolverRun:
         """Run a solver from zero, or from the flat weights `start`.
 
         `settings` are `max_iter`, `tol`, `stop` and the solver's own: `model.run("gd", stepping="fixed", step=0.5)`.
+        The solver is a name, a generator function `(f, w)` of your own, or a .py file that holds one. If yours fails,
+        there is a RuntimeWarning, and the run holds the iterates up to there.
         """
         with _as_value_errors():
             shared = {option.keyword: settings.pop(option.keyword, None) for option in GROUPS["solver"]}
             own = (shared["set"] or {}) | settings
+            if callable(solver):
+                solver, own = _with_keywords(solver, own), {}
             scene = with_options(self._scene, from_keywords(shared | {"solver": solver, "set": own}))
             results = self._results(scene if start is None else start_at(scene, self._checked_start(start)))
             run = results.run
+            if run.fault:
+                warnings.warn(verdict(results).text, RuntimeWarning, stacklevel=2)
             return SolverRun(
                 weights=run.weights.copy(),
                 objectives=run.objective.copy(),
@@ -191,6 +201,14 @@ def fit(data: Any, y: ArrayLike | None = None, **options: Any) -> FittedModel:
             scene = table_scene(_table(data, y, chosen), "Data from Python", chosen)
             guessed = guesses(scene, chosen)
         return FittedModel(scene, [with_keywords(guess) for guess in guessed])
+
+
+def _with_keywords(solver: Function, keywords: dict[str, Any]) -> Function:
+    try:
+        inspect.signature(solver).bind("f", "w", **keywords)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"The solver cannot be called with f, w and these keywords: {error}.") from None
+    return partial(solver, **keywords)
 
 
 def _table(data: Any, y: ArrayLike | None, options: Options) -> Table:

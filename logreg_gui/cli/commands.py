@@ -13,10 +13,12 @@ from msgspec.structs import replace
 from logreg_gui import __version__
 from logreg_gui.analysis.derived import COEFFICIENTS, ESTIMATES
 from logreg_gui.analysis.results import Request, Results, fitted
+from logreg_gui.analysis.verdict import failure
 from logreg_gui.cli.oversize import refuse_oversize
 from logreg_gui.cli.parser import Parser, typed
 from logreg_gui.cli.system import require_qt
 from logreg_gui.data.reading import Progress
+from logreg_gui.engine.driver import Ending
 from logreg_gui.export import PLOTS, TABLES, report
 from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import NEEDS, write_table
@@ -31,6 +33,7 @@ from logreg_gui.scene.scene import Scene, changed
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
        logreg-gui render [FILE] [OPTIONS] -o OUT    write plots, an animation, a table or a script"""
+RUN_IT = "To run it, save it as a file and name that with --solver."
 
 
 def run(words: list[str]) -> int:
@@ -73,10 +76,24 @@ def _solved(scene: Scene, *also: Derived[Any]) -> Results:
     return fitted(Request(changed(scene, "start.by_hand", False), also))
 
 
+def _report_faults(results: Results) -> None:
+    """A solver that failed is an error. One that came with a scene, and so has not run, gets a remark."""
+    for name, run in zip(results.names, results.runs):
+        if run.ending is Ending.FAILED:
+            raise InputError(failure(name, run))
+        if run.ending is Ending.NOT_RUN:
+            print("logreg-gui:", failure(name, run), RUN_IT, file=sys.stderr)
+
+
 def fit(args: Options) -> int:
+    if args.earlier_solvers:
+        raise InputError("fit takes one --solver. To race several, use render or the window.")
     scene, guesses = _scene(args)
     wanted = ESTIMATES if args.json else COEFFICIENTS
     results = _solved(replace(scene, solvers=(scene.solver,), selected=0), wanted)
+    if results.run.ending is Ending.NOT_RUN:
+        raise InputError(f"{failure(results.names[0], results.run)} {RUN_IT}")
+    _report_faults(results)
     table = results[wanted]
     if args.json:
         print(json.dumps(report.summary(results, table, guesses), indent=2))
@@ -99,13 +116,15 @@ def render(args: Options) -> int:
             idle.refuse(args, idle.SOLVER_OPTIONS, f"does not change the {args.table}, which are the optimum's")
         write_table(args.out, results, args.table)
     elif suffix == ".py":
-        write_script(args.out, _solved(scene))
+        results = _solved(scene)
+        write_script(args.out, results)
     else:
         require_qt(with_display=False)
         from logreg_gui.ui.window.launch import render_figure
 
-        render_figure(scene, args.out, args.plot, args.iteration, args.theme)
+        results = render_figure(scene, args.out, args.plot, args.iteration, args.theme)
     print(*guesses, f"Wrote {args.out}", sep="\n")
+    _report_faults(results)
     return 0
 
 

@@ -25,6 +25,8 @@ class Parser(argparse.ArgumentParser):
 
 
 def _form(option: Option) -> dict[str, Any]:
+    if option.keyword == "solver":
+        return {"action": NextSolver, "type": typed(option.check), "metavar": option.metavar}
     if option.form == "switch":
         return {"action": Switch}
     if option.form == "pairs":
@@ -63,6 +65,15 @@ class Switch(argparse.BooleanOptionalAction, Once):
     def __call__(self, parser: Any, args: argparse.Namespace, value: Any, option: str | None = None) -> None:
         self.note(args, str(option))
         super().__call__(parser, args, value, option)
+
+
+class NextSolver(argparse.Action):
+    """Begin another entry in the race, with its own `--set`."""
+
+    def __call__(self, parser: Any, args: argparse.Namespace, value: Any, option: str | None = None) -> None:
+        if args.solver:
+            args.earlier_solvers, args.set = (*args.earlier_solvers, (args.solver, args.set)), {}
+        args.solver, args.given = value, args.given | {self.dest: option}
 
 
 class Assignments(argparse.Action):

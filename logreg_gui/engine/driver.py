@@ -1,25 +1,25 @@
 """The one loop that runs any solver: it records iterates, applies the stopping rule and names the outcome."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from itertools import zip_longest
 from math import isfinite
 
 import numpy as np
 
-from logreg_gui.checkpoint import compute_clock
-from logreg_gui.engine.arrays import Matrix, Vector, norm
+from logreg_gui.checkpoint import CancelledError, compute_clock
+from logreg_gui.engine.arrays import Indices, Matrix, Vector, norm
 from logreg_gui.engine.optimum import Optimum
-from logreg_gui.engine.problem import Meter, Problem
+from logreg_gui.engine.problem import Meter, Point, Problem
 from logreg_gui.engine.setting import Values, resolved
-from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.engine.solvers.base import Step
-from logreg_gui.limits import MAX_MAGNITUDE, MAX_STORED_WEIGHTS
+from logreg_gui.engine.solvers.base import BUSY, NotRunError, Solver, SolverError, Step, explained
+from logreg_gui.engine.solvers.batches import REPEATS
+from logreg_gui.limits import MAX_MAGNITUDE, MAX_STORED_WEIGHTS, InputError
 
 STOPPING_RULES = {"gradient": "Gradient norm", "objective": "Change of objective", "step": "Length of step"}
 CONVERGED_WITHIN = 1e-6
 BLOWN_UP = 1e6  # times the objective at the start
+Stride = tuple[Vector, list[Step | None]]
 
 
 class Outcome(StrEnum):
@@ -28,6 +28,8 @@ class Outcome(StrEnum):
     STALLED = "stalled"
     DIVERGED = "diverged"
     SEPARATED = "separated"
+    FAILED = "failed"
+    NOT_RUN = "not_run"
 
 
 class Ending(StrEnum):
@@ -37,28 +39,39 @@ class Ending(StrEnum):
     LIMIT = "limit"
     NO_PROGRESS = "no progress"
     BLEW_UP = "blew up"
+    FAILED = "failed"
+    NOT_RUN = "not run"
 
 
 @dataclass(frozen=True)
 class Plan:
-    solver: str = "newton"
+    """All that decides a run, but for the problem and the start."""
+
+    solver: Solver
     settings: Values = field(default_factory=dict)
     rule: str = "gradient"
     tolerance: float | None = None
     max_iter: int | None = None
-    seed: int = 0
 
     @property
     def threshold(self) -> float:
-        return SOLVERS[self.solver].tolerance if self.tolerance is None else self.tolerance
+        return self.solver.tolerance if self.tolerance is None else self.tolerance
 
     def limit(self, weights: int) -> int:
-        return min(self.max_iter or SOLVERS[self.solver].max_iter, MAX_STORED_WEIGHTS // weights)
+        return min(self.max_iter or self.solver.max_iter, MAX_STORED_WEIGHTS // weights)
+
+
+@dataclass(frozen=True)
+class Fault:
+    """Why a solver could not go on. The line is one of the user's source."""
+
+    message: str
+    line: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
-    """The iterates so far, the start included."""
+    """The iterates so far, a row for each, the start included."""
 
     plan: Plan
     weights: Matrix
@@ -67,38 +80,71 @@ class Run:
     passes: Vector
     seconds: Vector
     ending: Ending | None
+    fault: Fault | None = None
 
     @property
     def iterations(self) -> int:
         return len(self.objective) - 1
 
+    def rows(self, at: Indices) -> "Run":
+        figures = self.objective[at], self.gradient_norm[at], self.passes[at], self.seconds[at]
+        return Run(self.plan, self.weights[at], *figures, self.ending, self.fault)
+
+    @property
+    def runs_away(self) -> bool:
+        """An orbit that stays bounded has not diverged, however high the limit happens to catch it."""
+        objective = self.objective
+        if self.ending is not Ending.LIMIT:
+            return self.ending is Ending.BLEW_UP or objective[-1] > 2 * objective[0]
+        recent = objective[-12:]
+        # Two steps apart, since overshooting alternates between two sides of a valley.
+        still_growing = len(recent) > 2 and (recent[2:] > 1.01 * recent[:-2]).all()
+        return bool(still_growing and objective[-1] > 2 * objective[0])
+
     def disproves(self, optimum: Optimum) -> bool:
         return not optimum.separation and self.objective[-1] < (1 - CONVERGED_WITHIN) * optimum.objective
 
     def outcome(self, optimum: Optimum) -> Outcome:
+        if self.fault:
+            return Outcome.NOT_RUN if self.ending is Ending.NOT_RUN else Outcome.FAILED
         if optimum.separation:
             return Outcome.SEPARATED
         if optimum.certain and abs(self.objective[-1] - optimum.objective) <= CONVERGED_WITHIN * optimum.objective:
             return Outcome.CONVERGED
-        if self.ending is Ending.BLEW_UP or (self.objective[-1] > 2 * self.objective[0] and self.iterations > 1):
+        if self.runs_away:
             return Outcome.DIVERGED
         return Outcome.MAX_ITER if self.ending is Ending.LIMIT else Outcome.STALLED
 
 
-def lockstep(problem: Problem, start: Vector, plan: Plan) -> Iterator[tuple[Vector, list[Step | None]]]:
-    """Yield the weights, and the step of each independent part. A part that has finished stands still."""
-    solver, parts = SOLVERS[plan.solver], problem.parts
+def lockstep(problem: Problem, start: Vector, plan: Plan) -> Generator[Stride | None, None, None]:
+    """Yield a copy of the weights, and the step of each independent part; or None while the solver is busy.
+
+    A part that has finished stands still.
+    """
+    solver, parts = plan.solver, problem.parts
+    if solver.splits_objective and problem.penalty.firth:
+        raise SolverError("it cannot minimise Firth's penalty, which ties all rows and weights together")
     settings = resolved(solver.settings, plan.settings)
     if solver.seeded:
-        settings |= {"seed": plan.seed, "budget": plan.limit(problem.size)}
+        settings.pop(REPEATS.name, None)
+    if solver.takes_budget:
+        settings["budget"] = plan.limit(problem.size)
     latest = np.split(start, len(parts))
-    for steps in zip_longest(*(solver.iterate(part, first, **settings) for part, first in zip(parts, latest))):
+    running = [solver.iterate(part, first.copy(), **settings) for part, first in zip(parts, latest)]
+    while True:
+        steps = []
+        for part in running:
+            while (step := next(part, None)) is BUSY:
+                yield None
+            steps.append(step)
+        if not any(steps):
+            return
         latest = [step.weights if step else weights for step, weights in zip(steps, latest)]
-        yield latest[0] if len(parts) == 1 else np.concatenate(latest), list(steps)
+        yield np.concatenate(latest), steps
 
 
 class Driver:
-    """Runs one solver a step at a time, so that several can share a thread."""
+    """Runs one solver a step at a time, so that several can share a thread. Whatever it raises ends only its run."""
 
     def __init__(self, problem: Problem, start: Vector, plan: Plan) -> None:
         self._problem, self._plan, self._meter = problem, plan, Meter()
@@ -107,16 +153,28 @@ class Driver:
         self._weights, self._figures = np.empty((64, problem.size)), np.empty((64, 4))
         self._count, self._seconds = 0, 0.0
         self.ending: Ending | None = None
-        self._record(start)
+        self._fault: Fault | None = None
+        self._record(start, problem.at(start))
 
     def advance(self) -> None:
         began = compute_clock()
-        step = next(self._steps, None)
-        self._seconds += compute_clock() - began
-        if step is None:
+        try:
+            stride = next(self._steps)
+            self._seconds += compute_clock() - began
+            if stride:
+                self._record(stride[0], self._evaluated(*stride))
+        except StopIteration:
             self.ending = Ending.NO_PROGRESS
-        else:
-            self._record(step[0])
+        except CancelledError:
+            raise
+        except SolverError as error:
+            self._fault = Fault(error.message, error.line)
+            self.ending = Ending.NOT_RUN if isinstance(error, NotRunError) else Ending.FAILED
+        except Exception as error:
+            self._fault = Fault(str(error) if isinstance(error, InputError) else explained(error))
+            self.ending = Ending.FAILED
+        if self.ending:
+            self._steps.close()
 
     @property
     def iterations(self) -> int:
@@ -131,13 +189,17 @@ class Driver:
     def run(self) -> Run:
         """Rows once written never change, so these views are safe to read from another thread."""
         objective, gradient_norm, passes, seconds = self._figures[: self._count].T
-        return Run(self._plan, self._weights[: self._count], objective, gradient_norm, passes, seconds, self.ending)
+        weights = self._weights[: self._count]
+        return Run(self._plan, weights, objective, gradient_norm, passes, seconds, self.ending, self._fault)
 
-    def _record(self, weights: Vector) -> None:
-        # An evaluation made only for the plots counts as neither a pass nor compute time.
-        last, k = self._meter.last, self._count
-        point = last if last is not None and last.weights is weights else self._problem.at(weights)
-        gradient_norm = self._problem.gradient_norm(point)
+    def _evaluated(self, weights: Vector, steps: list[Step | None]) -> Point:
+        """Reuse what a line search found. An evaluation made only for the plots is neither a pass nor compute time."""
+        step = steps[0] if len(steps) == 1 else None
+        found = step.search.found if step and step.search else None
+        return found if step and found and found.weights is step.weights else self._problem.at(weights)
+
+    def _record(self, weights: Vector, point: Point) -> None:
+        k, gradient_norm = self._count, self._problem.gradient_norm(point)
         finite = point.objective < MAX_MAGNITUDE and isfinite(gradient_norm) and norm(weights) < 1e150
         if k and not finite:
             self.ending = Ending.BLEW_UP
@@ -149,7 +211,7 @@ class Driver:
         self._weights[k] = weights
         self._figures[k] = point.objective, gradient_norm, self._meter.passes, self._seconds
         self._count += 1
-        if not finite or point.objective > BLOWN_UP * max(self._figures[0, 0], self._problem.rows):
+        if not finite or point.objective > BLOWN_UP * max(self._figures[0, 0], self._problem.cases):
             self.ending = Ending.BLEW_UP
         elif self._progress(k) <= self._plan.threshold:
             self.ending = Ending.RULE

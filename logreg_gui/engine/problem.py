@@ -34,7 +34,6 @@ class Meter:
     """What one run has spent."""
 
     passes: float = 0.0
-    last: Point | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,8 +105,7 @@ class Problem:
                 second += self.likelihood.hessian(design, curvature, counts)
         self.meter.passes += 1
         point = Point(weights, nll, nll + float(self.penalty.value(weights)), gradient, second)
-        self.meter.last = self._with_firth(point) if self.penalty.firth else point
-        return self.meter.last
+        return self._with_firth(point) if self.penalty.firth else point
 
     @cached_property
     def firth(self) -> Firth:
@@ -132,6 +130,11 @@ class Problem:
 
     def batch_gradient(self, weights: Vector, batch: Indices) -> Vector:
         """Estimate the likelihood's gradient per case from a few cases."""
+        design, slopes = self.batch_slopes(weights, batch)
+        return (slopes @ design.T).ravel() / len(batch)
+
+    def batch_slopes(self, weights: Vector, batch: Indices) -> tuple[Matrix, Matrix]:
+        """Return these cases' terms, and their losses' slopes in the predictor. Their product is a gradient."""
         rows = self.rows_of(batch)
         design = self.design.take(rows, axis=1)
         z = weights.reshape(self.shape) @ design
@@ -139,7 +142,7 @@ class Problem:
         if self.class_weights is not None:
             slope = slope * self.class_weights[rows]
         self.meter.passes += len(batch) / self.cases
-        return (slope @ design.T).ravel() / len(batch)
+        return design, slope
 
     def subgradient(self, point: Point) -> Vector:
         return self.penalty.subgradient(point.weights, point.gradient)

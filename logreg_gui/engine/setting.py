@@ -1,6 +1,6 @@
 """A description of one adjustable value, from which its control, option and validation derive."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 Value = float | int | str
@@ -18,12 +18,19 @@ class Setting:
     high: float = 1
     log: bool = False
     only_if: tuple[str, tuple[str, ...]] | None = None  # another setting, and its values under which this one counts
+    typed: tuple[float, float] | None = None  # its limits, where they lie beyond the slider's `low` and `high`
+    used: Callable[[Value, int], Value] | None = None  # what a value comes to on so many rows
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return self.typed or (self.low, self.high)
 
     def accepts(self, value: Value) -> bool:
         if self.choices:
             return value in self.choices
         whole = isinstance(self.default, int)
-        return isinstance(value, int if whole else int | float) and self.low <= float(value) <= self.high
+        low, high = self.limits
+        return not isinstance(value, str) and (isinstance(value, int) or not whole) and low <= value <= high
 
     def applies(self, values: Values) -> bool:
         return self.only_if is None or values[self.only_if[0]] in self.only_if[1]

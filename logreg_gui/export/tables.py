@@ -15,7 +15,6 @@ from logreg_gui.data.reading import guarded
 from logreg_gui.data.table import FIRST_PLACED_ID, Column
 from logreg_gui.engine.arrays import row_blocks
 from logreg_gui.engine.names import distinct
-from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.export.report import coefficient_rows
 from logreg_gui.scene.files import atomic
 from logreg_gui.scene.sources import describe_edits, differing
@@ -79,11 +78,11 @@ def iterates(results: Results) -> Iterator[Rows]:
     heading = ["run", "solver", "iteration", "passes", "seconds", "objective", "gradient norm per row"]
     marks = {len(heading) + k: "weight" for k in range(results.model.problem.size)}
     yield [distinct([*heading, *results.model.weight_names, *["data edited"] * len(edits)], marks)]
-    for k, (choice, run) in enumerate(zip(results.scene.solvers, results.runs), start=1):
+    for k, (name, run) in enumerate(zip(results.names, results.runs), start=1):
         figures = np.column_stack([run.passes, run.seconds, run.objective, run.gradient_norm, run.weights])
         for block in row_blocks(len(figures), figures.shape[1], cells=4_000):
             numbered = enumerate(figures[block].tolist(), block.start)
-            yield [[str(k), SOLVERS[choice.name].label, str(i), *map(exact, row), *edits] for i, row in numbered]
+            yield [[str(k), name, str(i), *map(exact, row), *edits] for i, row in numbered]
 
 
 def write_table(path: Path, results: Results, name: str) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Collection
 
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS, Polynomial
-from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.limits import InputError
 from logreg_gui.options.listing import Options
 from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX
+from logreg_gui.scene.race import solver_of
 from logreg_gui.scene.scene import Scene
 
 SOLVER_OPTIONS = ("solver", "max_iter", "tol", "stop", "set")
@@ -64,7 +64,7 @@ def check_seed(scene: Scene, options: Options) -> None:
         scene.data.sample,
         scene.model.holdout,
         not issubclass(FEATURE_MAPS[scene.model.features], Polynomial),
-        any(SOLVERS[choice.name].seeded for choice in scene.solvers),
+        any(solver_of(choice).seeded for choice in scene.solvers),
         scene.start.kind == "random",
         scene.view.bayes != "off",
         getattr(options, "plot", None) == "path",  # the folds of cross-validation

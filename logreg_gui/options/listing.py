@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from numbers import Real
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting
 from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.engine.solvers.own.code import Code
 from logreg_gui.limits import MAX_ITERATIONS, InputError
 from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES
 
@@ -25,6 +27,7 @@ class Options(SimpleNamespace):
     """An attribute for each option. `given` holds the flags of those that the user set, by keyword."""
 
     given: dict[str, str]
+    earlier_solvers: tuple[tuple[str | Code, dict[str, str]], ...] = ()  # in a race, each with its `set`
 
 
 def text(value: object) -> str:
@@ -56,6 +59,17 @@ def one_of(choices: Collection[str]) -> Check:
     return choice
 
 
+def solver_or_code(value: object) -> str | Code:
+    """To name a file or a function here is to ask that it be run."""
+    if callable(value):
+        return Code.of(value)
+    if isinstance(value, str | Path) and Path(value).suffix.lower() == ".py":
+        return Code.read(Path(value))
+    if str(value).lower() not in SOLVERS:
+        raise InputError(f"{value!r} is not one of {', '.join(SOLVERS)}, nor a .py file")
+    return str(value).lower()
+
+
 def yes_or_no(value: object) -> bool:
     if not isinstance(value, np.bool_ | Real) or value not in (0, 1):
         raise InputError(f"{value!r} is not True or False")
@@ -65,7 +79,7 @@ def yes_or_no(value: object) -> bool:
 def check_for(setting: Setting) -> Check:
     if setting.choices:
         return one_of(setting.choices)
-    return within(int if isinstance(setting.default, int) else float, setting.low, setting.high)
+    return within(int if isinstance(setting.default, int) else float, *setting.limits)
 
 
 @dataclass(frozen=True)
@@ -136,11 +150,11 @@ GROUPS = {
         _switch("balanced", "weight the classes equally"),
     ],
     "solver": [
-        _choice("solver", SOLVERS, "default: newton"),
+        Option("solver", solver_or_code, "NAME|FILE.py", f"{', '.join(SOLVERS)} (default: newton); repeat it to race"),
         Option("max_iter", within(int, 1, MAX_ITERATIONS), "N"),
         Option("tol", within(float, 0, 1), "X"),
         _choice("stop", STOPPING_RULES, "what --tol applies to (default: gradient)"),
-        Option("set", text, "NAME=VALUE", f"a solver's own setting ({_own_settings()})", "pairs"),
+        Option("set", text, "NAME=VALUE", f"a setting of the solver before it ({_own_settings()})", "pairs"),
     ],
 }
 OPTIONS = {option.keyword: option for group in GROUPS.values() for option in group}

@@ -8,13 +8,14 @@ from logreg_gui.data.reading import Progress, check_readable, read_table
 from logreg_gui.data.table import Table, find
 from logreg_gui.engine.features import FEATURE_SETTINGS
 from logreg_gui.engine.setting import Setting, Value
-from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.limits import InputError
+from logreg_gui.engine.solvers.own.code import Code
+from logreg_gui.limits import MAX_SOLVERS, InputError
 from logreg_gui.options import idle
 from logreg_gui.options.listing import Options, check_for
 from logreg_gui.scene import files, sources
 from logreg_gui.scene.edits import reconciled
 from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.race import own_solver, solver_of, with_run_seeds
 from logreg_gui.scene.scene import Scene, SolverSpec, changed
 
 MODEL_OPTIONS = (
@@ -120,16 +121,37 @@ def with_options(scene: Scene, options: Options) -> Scene:
     idle.check_model(scene, options)
     if options.seed is not None:
         scene = sources.resampled(scene, scene.data.sample, options.seed)
+    return _with_solvers(scene, options)
+
+
+def _with_solvers(scene: Scene, options: Options) -> Scene:
+    """`--set` belongs to one solver. The stopping options hold for all that are named, and `--seed` for all."""
     if options.solver:
-        scene = replace(scene, solvers=(SolverSpec(options.solver),), selected=0)
-    own = {setting.name: setting for setting in SOLVERS[scene.solver.name].settings}
-    chosen = scene.solver.settings | {name: _parsed(name, text, own) for name, text in options.set.items()}
+        entries = [*options.earlier_solvers, (options.solver, options.set)]
+        if len(entries) > MAX_SOLVERS:
+            raise InputError(f"The limit is {MAX_SOLVERS} solvers in one race.")
+        specs = (own_solver(name) if isinstance(name, Code) else SolverSpec(name) for name, _ in entries)
+        scene = replace(scene, solvers=tuple(specs), selected=0)
+        assigned = {position: settings for position, (_, settings) in enumerate(entries)}
+    else:
+        assigned = {scene.selected: options.set}
+    if options.seed is not None or (options.solver and scene.seed):
+        scene = with_run_seeds(scene, scene.seed)
     stopping = {STOPPING_FIELDS[name]: value for name, value in _given(options, STOPPING_FIELDS).items()}
-    choice = replace(scene.solver, **stopping, settings=chosen)
-    for name in options.set:
+    for position, settings in assigned.items():
+        scene = changed(scene, f"solvers.{position}", replace(_with_set(scene.solvers[position], settings), **stopping))
+    return scene
+
+
+def _with_set(spec: SolverSpec, assigned: dict[str, str]) -> SolverSpec:
+    if assigned and spec.code and spec.code.unreadable:
+        return spec  # it has no settings, and its run will say why
+    own = {setting.name: setting for setting in solver_of(spec).settings}
+    chosen = spec.settings | {name: _parsed(name, text, own) for name, text in assigned.items()}
+    for name in assigned:
         if (needs := own[name].only_if) and chosen.get(needs[0], own[needs[0]].default) not in needs[1]:
             raise InputError(f"--set {name} needs --set {needs[0]}={' or '.join(needs[1])}.")
-    return changed(scene, f"solvers.{scene.selected}", choice)
+    return replace(spec, settings=chosen)
 
 
 def _parsed(name: str, spelled: str, settings: dict[str, Setting]) -> Value:

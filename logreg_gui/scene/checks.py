@@ -10,6 +10,7 @@ from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting, Values
 from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.engine.solvers.own.code import OWN
 from logreg_gui.limits import MAX_CLASSES, InputError
 from logreg_gui.scene.grouping import as_counts
 from logreg_gui.scene.scene import Data, Scene
@@ -92,8 +93,9 @@ def check_scene(scene: Scene, where: str) -> None:
     one_of(model.link, LINKS, f"{where}.model.link")
     _check_settings(model.settings, FEATURE_SETTINGS.values(), f"{where}.model.settings")
     for k, choice in enumerate(scene.solvers):
-        one_of(choice.name, SOLVERS, f"{where}.solvers[{k}].name")
-        _check_settings(choice.settings, SOLVERS[choice.name].settings, f"{where}.solvers[{k}].settings")
+        one_of(choice.name, SOLVERS if choice.code is None else [OWN], f"{where}.solvers[{k}].name")
+        if choice.code is None:
+            _check_settings(choice.settings, SOLVERS[choice.name].settings, f"{where}.solvers[{k}].settings")
     require(scene.selected < len(scene.solvers), "There is no such solver", f"{where}.selected")
     for name, value in scene.view.slice_at.items():
         levels = data.table[name].levels if name in data.table.names else None

@@ -1,4 +1,4 @@
-"""Edits of points, classes and solvers. Each takes a Scene and returns a new one."""
+"""Edits of points, classes and the start. Each takes a Scene and returns a new one."""
 
 from collections.abc import Mapping
 from dataclasses import replace as replace_fields
@@ -9,9 +9,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Rows, Table, Values, folded
-from logreg_gui.engine.solvers import SOLVERS
-from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, MAX_SOLVERS, InputError
-from logreg_gui.scene.scene import Scene, SolverSpec, Start, changed
+from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, InputError
+from logreg_gui.scene.scene import Scene, Start, changed
 
 
 def slice_values(scene: Scene) -> dict[str, float]:
@@ -123,18 +122,6 @@ def remove_class(scene: Scene, label: int) -> Scene:
     scene = _own(delete_points(scene, scene.data.table[scene.data.target].values == label))
     labels = scene.data.table[scene.data.target].values
     return _with_classes(scene, classes[:label] + classes[label + 1 :], labels - (labels > label))
-
-
-def add_solver(scene: Scene) -> Scene:
-    if len(scene.solvers) >= MAX_SOLVERS:
-        raise InputError(f"The limit is {MAX_SOLVERS} solvers in one race.")
-    name = next(other for other in SOLVERS if all(choice.name != other for choice in scene.solvers))
-    return replace(scene, solvers=(*scene.solvers, SolverSpec(name)), selected=len(scene.solvers))
-
-
-def remove_solver(scene: Scene, position: int) -> Scene:
-    solvers = scene.solvers[:position] + scene.solvers[position + 1 :] or scene.solvers
-    return replace(scene, solvers=solvers, selected=min(scene.selected - (scene.selected > position), len(solvers) - 1))
 
 
 def start_at(scene: Scene, weights: Values, by_hand: bool = False) -> Scene:

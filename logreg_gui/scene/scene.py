@@ -11,10 +11,13 @@ from msgspec.structs import force_setattr, replace
 from logreg_gui.data.guessing import guess_positive
 from logreg_gui.data.table import Table, Values
 from logreg_gui.engine.setting import Value
+from logreg_gui.engine.solvers.own.code import MAX_LETTERS, Code
 from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 
 MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MAX_STRENGTH = 1e12
+MAX_LABEL = 60
+SOLVER_COLOURS = 9
 MAX_POWER, MAX_FACTORS = 10, 6  # of one term
 PENALTIES = {
     "none": "No penalty",
@@ -149,6 +152,10 @@ class SolverSpec(Part, frozen=True):
     rule: Literal["gradient", "objective", "step"] = "gradient"
     tolerance: Share | None = None
     max_iter: Annotated[int, Meta(ge=1, le=MAX_ITERATIONS)] | None = None
+    label: Annotated[str, Meta(max_length=MAX_LABEL)] = ""  # the user's name for the run
+    colour: Annotated[int, Meta(ge=0, lt=SOLVER_COLOURS)] | None = None  # a place in the palette
+    code: Code | None = None  # of the user's own solver
+    draft: Annotated[str, Meta(max_length=MAX_LETTERS)] | None = None  # its source as edited, but not yet run
 
 
 class Start(Part, frozen=True):

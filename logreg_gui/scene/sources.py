@@ -40,11 +40,6 @@ def opening_scene() -> Scene:
     return framed(Scene(_sample_data(Sample(), 0), solvers=solvers))
 
 
-def race_scene() -> Scene:
-    solvers = (SolverSpec("newton"), SolverSpec("gd", {"stepping": "safe"}, max_iter=60), SolverSpec("bfgs"))
-    return framed(Scene(_sample_data(Sample("moons", 160, 0.27), 0), ModelSpec("poly", strength=0.3), solvers))
-
-
 def _sample_data(sample: Sample, seed: int) -> Data:
     table = generate(sample.name, sample.size, sample.noise, seed)
     return Data(table, "class", table.names[:2], GENERATORS[sample.name][0], sample=sample)

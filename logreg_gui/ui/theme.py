@@ -3,13 +3,10 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
-from itertools import cycle
 
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtGui import QColor, QFont, QPalette
-
-from logreg_gui.engine.solvers import SOLVERS
 
 CLASS_SHAPES = ("o", "t1", "s", "d", "t", "p", "+", "star", "h", "t2")  # names of pyqtgraph's symbols
 _DEEP = ("#0072b2", "#d55e00", "#009e73", "#b85a94", "#b8960c", "#3fa7dc", "#6f4aa8", "#8c564b", "#59616b", "#7a9a01")
@@ -36,8 +33,8 @@ class Theme:
     tint: float = 0.40  # how strongly a class colours its region
     classes: tuple[str, ...] = _DEEP
     regions: tuple[str, ...] = ("#2882cc", "#f08a10", *classes[2:])
-    solver_colours: tuple[str, ...] = _SOLVER_COLOURS  # a colour for each solver, in the order of their table
-    race: tuple[str, ...] = ()  # the solvers on show
+    solver_colours: tuple[str, ...] = _SOLVER_COLOURS
+    race: tuple[int, ...] = ()  # each run's place in `solver_colours`
     rival: str = "#6f3fb5"
     second_rival: str = "#00796b"
     scale: float = 1.0  # of text and markers
@@ -45,11 +42,8 @@ class Theme:
 
     @cached_property
     def solvers(self) -> tuple[str, ...]:
-        """The colours of the race. A solver keeps its own, and a second run of it borrows one that is free."""
-        own = dict(zip(SOLVERS, cycle(self.solver_colours)))
-        wanted = [own[name] for name in self.race]
-        spare = (colour for colour in self.solver_colours if colour not in wanted)
-        return tuple(next(spare) if colour in wanted[:k] else colour for k, colour in enumerate(wanted))
+        """The colours of the race."""
+        return tuple(self.solver_colours[place] for place in self.race)
 
     def enlarged(self, scale: float) -> "Theme":
         return replace(self, scale=scale)
@@ -196,8 +190,8 @@ THEMES = {
 
 
 @lru_cache(64)
-def racing(theme: Theme, names: tuple[str, ...]) -> Theme:
-    return replace(theme, race=names)
+def racing(theme: Theme, places: tuple[int, ...]) -> Theme:
+    return replace(theme, race=places)
 
 
 @cache

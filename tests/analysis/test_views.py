@@ -14,8 +14,7 @@ from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene import edits
 from logreg_gui.scene.scene import SolverSpec, Start
-from logreg_gui.scene.sources import race_scene
-from tests.scenes import analysed, arrays, as_shown, from_arrays, having, preset, sample, solved
+from tests.scenes import analysed, arrays, as_shown, from_arrays, having, preset, race_scene, sample, solved
 
 close = np.testing.assert_allclose
 SURFACES = {
@@ -126,12 +125,15 @@ def test_a_steps_numbers_and_arrows(solver):
     step, objective = results.get(STEP), results.run.objective
     expected = [
         np.linalg.norm(w[2] - w[1]),
-        np.linalg.norm(gradient),
+        np.linalg.norm(gradient) / 20,
         objective[2] - objective[1],
         np.linalg.cond(hessian),
     ]
     close(
-        [step.numbers[name] for name in ("step length", "gradient norm", "objective change", "condition number")],
+        [
+            step.numbers[name]
+            for name in ("step length", "gradient norm per row", "objective change", "condition number")
+        ],
         expected,
     )
     close(step.arrows["step"], w[1:3])

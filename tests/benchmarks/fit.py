@@ -20,6 +20,7 @@ from logreg_gui.engine.likelihoods import Bernoulli, Multinomial
 from logreg_gui.engine.optimum import find_optimum
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Problem
+from logreg_gui.engine.solvers import SOLVERS
 from tests.benchmarks.measure import fresh_seed, in_turn, row, timed
 from tests.scenes import standardised
 
@@ -75,7 +76,7 @@ def peers(rows, classes, l1_ratio):
 def compare(rows, inputs, classes, l1_ratio, target):
     x, y = data(rows, inputs, classes)
     threads, problem = ThreadpoolController(), problem_of(x, y, classes, l1_ratio)
-    best = Driver(problem, np.zeros(problem.size), Plan("newton")).finish().objective[-1]
+    best = Driver(problem, np.zeros(problem.size), Plan(SOLVERS["newton"])).finish().objective[-1]
     assert abs(problem.at(find_optimum(problem, precision=GAP).weights).objective - best) <= GAP * best
     tuned = {}
     for name, make in peers(rows, classes, l1_ratio):
@@ -100,7 +101,7 @@ def compare(rows, inputs, classes, l1_ratio, target):
         find_optimum(replace(problem), precision=GAP)  # a copy has cached nothing
 
     def newton():
-        Driver(replace(problem), np.zeros(problem.size), Plan("newton")).finish()
+        Driver(replace(problem), np.zeros(problem.size), Plan(SOLVERS["newton"])).finish()
 
     turns = [(turn(fastest), turn(newton), turn(partial(model.fit, x, y), count)) for _ in range(3)]
     ours, named, theirs = np.median(turns, axis=0).tolist()

@@ -5,10 +5,10 @@ from itertools import count
 from PySide6.QtCore import QPoint
 
 from logreg_gui.scene.scene import SolverSpec
-from logreg_gui.scene.sources import opening_scene, race_scene
+from logreg_gui.scene.sources import opening_scene
 from tests.benchmarks.measure import fresh_seed, row
 from tests.benchmarks.screen import Screen, circling, is_current
-from tests.scenes import having, sample
+from tests.scenes import having, race_scene, sample
 from tests.user import MIDDLE, spin
 
 

@@ -32,7 +32,7 @@ def run(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("line", "named"),
     [
-        ("fit HOURS --solver gd --solver newton", "earlier --solver"),
+        ("fit HOURS --solver gd --solver newton", "fit takes one --solver"),
         ("fit HOURS --columns hours --columns=hours", "after one"),
         ("fit HOURS --standardize --no-standardize", "earlier --standardize"),
         ("fit HOURS --json --json", "earlier --json"),

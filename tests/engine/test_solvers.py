@@ -1,5 +1,6 @@
 """Every test here that loops over SOLVERS covers a new solver as soon as it has its row."""
 
+from dataclasses import replace
 from functools import cache
 from itertools import islice, pairwise, product
 
@@ -8,28 +9,25 @@ import pytest
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from logreg_gui.engine.driver import Driver, Ending, Outcome, Plan
+from logreg_gui.engine.driver import Driver, Ending, Outcome, Plan, lockstep
 from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.optimum import find_optimum
-from logreg_gui.engine.setting import resolved
 from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.engine.solvers.bfgs import Dense
 from logreg_gui.engine.solvers.lbfgs import Recent
-from logreg_gui.scene.scene import PENALTIES
 from tests.scenes import from_arrays, sample, solved
+
+PENALTIES = "none", "l2", "l1", "elasticnet"
 
 
 def run(problem, solver, settings=None, start=None, **plan):
-    return Driver(
-        problem, np.zeros(problem.size) if start is None else start, Plan(solver, settings or {}, **plan)
-    ).finish()
+    start = np.zeros(problem.size) if start is None else start
+    return Driver(problem, start, Plan(SOLVERS[solver], settings or {}, **plan)).finish()
 
 
 def steps(problem, solver, count, **settings):
-    chosen = resolved(SOLVERS[solver].settings, settings) | (
-        {"seed": 0, "budget": 100} if SOLVERS[solver].seeded else {}
-    )
-    return list(islice(SOLVERS[solver].iterate(problem, np.zeros(problem.size), **chosen), count))
+    strides = lockstep(problem, np.zeros(problem.size), Plan(SOLVERS[solver], settings, max_iter=100))
+    return [step for _, [step] in islice(strides, count)]
 
 
 def gradient(problem, w):
@@ -98,6 +96,9 @@ CHOICES = [(name, {s.name: c}) for name, solver in SOLVERS.items() for s in solv
 def test_every_choice_of_a_setting_descends(solver, settings, penalty):
     problem, optimum = standard_problem("blobs", penalty)
     result = run(problem, solver, settings, max_iter=600)
+    if settings.get("stepping") in ("inverse", "root"):  # from the default η, these crawl
+        assert result.objective[-1] < 0.9 * result.objective[0]
+        return
     assert result.objective[-1] == pytest.approx(optimum.objective, rel=1e-2 if SOLVERS[solver].seeded else 1e-6)
 
 
@@ -147,7 +148,7 @@ def test_momentum_is_its_formula(problem, variant):
 
 def test_sgd_sees_every_row_once_in_a_pass_and_repeats_with_its_seed(problem):
     assert sorted(np.concatenate([step.batch for step in steps(problem, "sgd", 16, batch=10)])) == list(range(160))
-    first, again, other = (run(problem, "sgd", max_iter=20, seed=seed) for seed in (1, 1, 2))
+    first, again, other = (run(problem, "sgd", {"seed": seed}, max_iter=20) for seed in (1, 1, 2))
     assert (first.weights == again.weights).all()
     assert (first.weights[-1] != other.weights[-1]).all()
     assert first.passes[-1] == pytest.approx(20 * 32 / 160)
@@ -206,9 +207,9 @@ def test_admms_residuals_are_real_and_vanish():
     taken = steps(problem, "admm", 400, balancing="fixed", rho=1.0)
     np.testing.assert_allclose(gradient(problem, taken[0].companion) + taken[0].companion, 0, atol=1e-6)
     for before, step in pairwise(taken[:10]):
-        assert step.numbers["primal residual"] == pytest.approx(np.linalg.norm(step.companion - step.weights))
-        assert step.numbers["dual residual"] == pytest.approx(np.linalg.norm(step.weights - before.weights))
-    assert max(taken[-1].numbers["primal residual"], taken[-1].numbers["dual residual"]) < 1e-7
+        assert step.residuals["primal residual"] == pytest.approx(np.linalg.norm(step.companion - step.weights))
+        assert step.residuals["dual residual"] == pytest.approx(np.linalg.norm(step.weights - before.weights))
+    assert max(taken[-1].residuals["primal residual"], taken[-1].residuals["dual residual"]) < 1e-7
 
 
 @pytest.mark.parametrize("rule", ["gradient", "objective", "step"])
@@ -234,3 +235,60 @@ def test_passes_count_line_search_trials_but_not_the_plots_evaluations(problem):
     assert trials > 20
     assert run(problem, "gd", max_iter=20).passes[-1] == 1 + trials
     assert run(problem, "momentum", max_iter=20).passes[-1] == 20
+
+
+def batch_mean(problem, w, rows):
+    x = problem.design[:, rows]
+    return x @ (expit(w @ x) - (problem.targets[0, rows] > 0)) / len(rows)
+
+
+@pytest.mark.parametrize(("stepping", "power"), [("inverse", 1), ("root", 0.5)])
+def test_decaying_steps_and_averaged_iterates_are_their_formulas(problem, stepping, power):
+    w, iterates = np.zeros(10), []
+    for k, step in enumerate(steps(problem, "sgd", 9, stepping=stepping, step=0.4, averaging="all"), start=1):
+        w = w - 0.4 / k**power * (batch_mean(problem, w, step.batch) + problem.penalty.l2 * w / 160)
+        iterates.append(w)
+        np.testing.assert_allclose(step.weights, np.mean(iterates, axis=0))
+
+
+def test_saga_is_its_formula(problem):
+    w, table = np.zeros(10), np.zeros((160, 10))
+    for step in steps(problem, "saga", 50, stepping="fixed", step=0.1):
+        fresh = np.array([batch_mean(problem, w, [row]) for row in step.batch])
+        w = w - 0.1 * ((fresh - table[step.batch]).mean(axis=0) + table.mean(axis=0) + problem.penalty.l2 * w / 160)
+        table[step.batch] = fresh
+        np.testing.assert_allclose(step.weights, w)
+
+
+def test_svrg_is_its_formula(problem):
+    w = np.zeros(10)
+    for k, step in enumerate(steps(problem, "svrg", 50, stepping="fixed", step=0.1)):
+        if k % 20 == 0:
+            snapshot = w
+        correction = batch_mean(problem, snapshot, range(160)) - batch_mean(problem, snapshot, step.batch)
+        w = w - 0.1 * (batch_mean(problem, w, step.batch) + correction + problem.penalty.l2 * w / 160)
+        np.testing.assert_allclose(step.weights, w)
+
+
+@pytest.mark.parametrize(("solver", "penalty"), list(product(["saga", "svrg"], PENALTIES)))
+def test_variance_reduction_reaches_the_optimum_with_a_constant_step(solver, penalty):
+    problem, minimum = small_problem("linear", penalty)
+    assert run(problem, solver, {"batch": 1}).objective[-1] == pytest.approx(minimum, rel=1e-10)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_counted_rows_give_the_run_of_the_rows_written_out(solver):
+    problem = standard_problem("blobs", "elasticnet")[0]
+    counts = np.arange(40) % 3 + 1
+    counted, written_out = replace(problem, counts=counts * 1.0), problem.subset(np.repeat(np.arange(40), counts))
+    np.testing.assert_allclose(*(run(each, solver, max_iter=4).weights for each in (counted, written_out)), atol=1e-6)
+
+
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_a_solver_minimises_firths_objective_or_says_that_it_cannot(solver):
+    results = solved(sample(model__penalty="firth"))
+    result = run(results.model.problem, solver)
+    if solver in ("newton", "gd", "momentum", "bfgs", "lbfgs"):
+        assert result.outcome(results.optimum) is Outcome.CONVERGED
+    else:
+        assert result.iterations == 0 and "cannot minimise Firth" in result.fault.message

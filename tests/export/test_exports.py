@@ -7,7 +7,7 @@ from logreg_gui.analysis.results import Request, fitted
 from logreg_gui.data.reading import read_table, read_text
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.scene import edits, sources
-from tests.scenes import preset, sample, solved
+from tests.scenes import preset, race_scene, sample, solved
 
 NAMES = ["age<limit", "<b>x</b>", "R&D", "=1+1", 'say "hi"\nthen']
 
@@ -52,7 +52,7 @@ def test_no_cell_is_a_formula_and_edits_are_declared(name, tmp_path):
 
 
 def test_iterates_are_the_runs(tmp_path):
-    results = solved(sources.race_scene())
+    results = solved(race_scene())
     write_table(tmp_path / "i.csv", results, "iterates")
     weights = np.array([row[7:] for row in rows_of(tmp_path / "i.csv")[1:]], dtype=float)
     assert (weights == np.vstack([run.weights for run in results.runs])).all()

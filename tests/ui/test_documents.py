@@ -12,12 +12,12 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialogButtonBox, QLab
 from logreg_gui.analysis import solving
 from logreg_gui.data.reading import read_text
 from logreg_gui.scene.scene import Scene
-from logreg_gui.scene.sources import race_scene, table_data, with_table
+from logreg_gui.scene.sources import table_data, with_table
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.panels.predict import PredictDialog
 from tests.export.test_exports import awkward_scene
-from tests.scenes import DATA, having, preset, sample
+from tests.scenes import DATA, having, preset, race_scene, sample
 from tests.user import LEFT, wait_until
 
 EMPTY = (-2.0, 2.4)

@@ -159,7 +159,9 @@ def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(open_win
 
 
 def test_the_race_is_one_click_away(user):
+    data = user.scene.data
     user.press("Race")
+    assert user.scene.data is data
     user.key("End")
     assert [len(marks(user.map, Lines, colour=colour, alpha=1.0)) for colour in user.session.theme.solver_colours] == [
         1,
@@ -173,9 +175,9 @@ def test_the_race_is_one_click_away(user):
         0,
     ]
     user.press("Select solver 2")
-    assert "Gradient descent reached its limit of 60" in user.sentence
+    assert "Gradient descent converged" in user.sentence
     for _ in range(3):
-        user.press("Add solver")
+        user.add_solver("L-BFGS")
     assert len(user.results.runs) == 6 and not user.find("Add solver").isEnabled()
 
 
@@ -208,6 +210,7 @@ def test_fitting_by_hand_then_letting_the_solver_continue(user):
     assert user.results.run.iterations == 0 and user.sentence.startswith("Your fit")
     mine = user.results.run.weights[0]
     user.press("Let Newton continue")
+    user.key("End")
     assert (user.results.run.weights[0] == mine).all() and "converged" in user.sentence
 
 

@@ -9,7 +9,9 @@ from logreg_gui.engine.solvers import (
     lbfgs,
     momentum,
     newton,
+    saga,
     sgd,
+    svrg,
 )
 from logreg_gui.engine.solvers.base import Solver
 
@@ -23,4 +25,6 @@ SOLVERS: dict[str, Solver] = {
     "bfgs": bfgs.SOLVER,
     "lbfgs": lbfgs.SOLVER,
     "admm": admm.SOLVER,
+    "saga": saga.SOLVER,
+    "svrg": svrg.SOLVER,
 }

@@ -8,7 +8,19 @@ from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.setting import Setting
 from logreg_gui.engine.solvers.base import Solver, Step, shrunk, step_size
-from logreg_gui.engine.solvers.batches import BATCH, SCHEDULE, batches, decay
+from logreg_gui.engine.solvers.batches import (
+    AVERAGING,
+    BATCH,
+    FROM_ETA,
+    REPEATS,
+    SCHEDULE,
+    SEED,
+    averaged,
+    batch_gradient,
+    batches,
+    decay,
+    quieter,
+)
 
 AUTOMATIC_STEP = 0.05
 
@@ -25,20 +37,20 @@ def adam(
     budget: int,
 ) -> Iterator[Step]:
     weights, mean, square = start, np.zeros_like(start), np.zeros_like(start)
-    for k, rows in enumerate(batches(problem.rows, batch, seed), start=1):
-        eta = (AUTOMATIC_STEP if stepping == "auto" else step) * decay(stepping, k - 1, budget)
-        gradient = problem.batch_gradient(weights, rows) + problem.penalty.l2_gradient(weights) / problem.rows
+    for k, rows in enumerate(batches(problem.cases, batch, seed), start=1):
+        eta = (AUTOMATIC_STEP if stepping == "auto" else step) * decay(stepping, k, budget)
+        gradient = batch_gradient(problem, weights, rows)
         mean = beta * mean + (1 - beta) * gradient
         square = beta2 * square + (1 - beta2) * gradient**2
         # Both averages start at zero; dividing by 1 − βᵏ removes that bias.
         rates = eta / (np.sqrt(square / (1 - beta2**k)) + 1e-8)
-        weights = problem.penalty.shrink(weights - rates * mean / (1 - beta**k), rates / problem.rows)
-        yield Step(weights, {"η": eta, "batch": len(rows)}, batch=rows, batch_gradient=gradient)
+        weights = problem.penalty.shrink(weights - rates * mean / (1 - beta**k), rates / problem.cases)
+        yield Step(weights, {"η": eta, "batch": len(rows)}, batch=rows, gradients={"batch gradient": gradient})
 
 
 SOLVER = Solver(
     "Adam",
-    adam,
+    averaged(adam),
     lambda settings, l1: shrunk(
         r"w - \eta\, \frac{\hat m}{\sqrt{\hat v} + \epsilon}", l1, r"\eta\lambda/(n\sqrt{\hat v})"
     ),
@@ -46,11 +58,17 @@ SOLVER = Solver(
     (
         BATCH,
         SCHEDULE,
-        step_size(AUTOMATIC_STEP, "decaying", "fixed"),
+        step_size(AUTOMATIC_STEP, *FROM_ETA),
         Setting("beta", "β₁", 0.9, "How long the gradients are remembered.", high=0.999),
         Setting("beta2", "β₂", 0.999, "How long their squares are remembered.", high=0.9999),
+        AVERAGING,
+        SEED,
+        REPEATS,
     ),
     max_iter=20_000,
     tolerance=1e-7,
-    seeded=True,
+    splits_objective=True,
+    calmer=lambda problem, settings: quieter(settings, AUTOMATIC_STEP),
+    takes_budget=True,
+    sequences=("average", "iterates"),
 )

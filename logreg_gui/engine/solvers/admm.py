@@ -35,7 +35,7 @@ def admm(problem: Problem, start: Vector, rho: float, balancing: str) -> Iterato
         primal, dual = norm(w - z), rho * norm(z - previous)
         if primal == dual == 0:
             return
-        yield Step(z, {"ρ": rho, "primal residual": primal, "dual residual": dual}, companion=w)
+        yield Step(z, {"ρ": rho}, companion=w, residuals={"primal residual": primal, "dual residual": dual})
         if balancing == "balanced" and k < BALANCED_STEPS:
             factor = 2.0 if primal > 10 * dual else 0.5 if dual > 10 * primal and rho > 1e-8 else 1.0
             rho, u = rho * factor, u / factor
@@ -62,5 +62,7 @@ SOLVER = Solver(
     ),
     max_iter=2_000,
     tolerance=1e-7,
-    companion="w",
+    splits_objective=True,
+    sequences=("z", "w"),
+    about_residuals="Primal: how far w is from z. Dual: how far z moved, times ρ.",
 )

@@ -46,4 +46,5 @@ SOLVER = Solver(
     "Improves one weight at a time, so its path is a staircase.",
     max_iter=50_000,
     tolerance=1e-7,
+    splits_objective=True,
 )

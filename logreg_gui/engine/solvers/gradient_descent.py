@@ -6,11 +6,11 @@ from functools import partial
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.problem import Point, Problem
 from logreg_gui.engine.solvers import line_search
-from logreg_gui.engine.solvers.base import Solver, Step, shrunk, step_size, stepping
+from logreg_gui.engine.solvers.base import Solver, Step, shrunk, step_size, stepping, to_safe_step
 
 
 def downhill(problem: Problem, here: Point, eta: float) -> Vector:
-    rate = eta / problem.rows
+    rate = eta / problem.cases
     return problem.penalty.shrink(here.weights - rate * here.gradient, rate)
 
 
@@ -22,7 +22,7 @@ def gradient_descent(problem: Problem, start: Vector, stepping: str, step: float
         if stepping == "backtracking":  # try a longer step than the last, so that η can grow as well as shrink
             search = line_search.backtrack(problem, here, path, 2 * eta, sufficient=0.3)
         elif stepping == "exact":
-            search = line_search.along(problem, here, -problem.subgradient(here) / problem.rows, eta, exact=True)
+            search = line_search.along(problem, here, -problem.subgradient(here) / problem.cases, eta, exact=True)
         else:
             search = line_search.fixed(problem, here, path, eta)
         if search.found is None:
@@ -42,4 +42,5 @@ SOLVER = Solver(
     ),
     max_iter=20_000,
     tolerance=1e-7,
+    calmer=to_safe_step,
 )

@@ -7,12 +7,12 @@ import numpy as np
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.setting import Setting, Values
-from logreg_gui.engine.solvers.base import Solver, Step, shrunk, step_size, stepping
+from logreg_gui.engine.solvers.base import Solver, Step, shrunk, step_size, stepping, to_safe_step
 
 
 def momentum(problem: Problem, start: Vector, variant: str, beta: float, stepping: str, step: float) -> Iterator[Step]:
     eta = step if stepping == "fixed" else problem.safe_step
-    rate = eta / problem.rows
+    rate = eta / problem.cases
     weights, velocity = start, np.zeros_like(start)
     while True:
         coasted = weights + beta * velocity
@@ -47,4 +47,5 @@ SOLVER = Solver(
     ),
     max_iter=50_000,
     tolerance=1e-7,
+    calmer=to_safe_step,
 )

@@ -7,8 +7,9 @@ import numpy as np
 
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.problem import Problem
+from logreg_gui.engine.setting import Values
 from logreg_gui.engine.solvers import line_search
-from logreg_gui.engine.solvers.base import Solver, Step, stepping
+from logreg_gui.engine.solvers.base import Calmer, Solver, Step, stepping
 from logreg_gui.engine.solvers.quadratic import model_minimum, promised_fall
 
 
@@ -35,6 +36,10 @@ def newton(problem: Problem, start: Vector, stepping: str = "halving") -> Iterat
             return
 
 
+def calmer(problem: Problem, settings: Values) -> Calmer | None:
+    return Calmer("Use a safe step", {"stepping": "halving"}) if settings["stepping"] == "full" else None
+
+
 SOLVER = Solver(
     "Newton",
     newton,
@@ -47,4 +52,5 @@ SOLVER = Solver(
     (stepping("halving", halving="Halve until it falls", full="Always full"),),
     max_iter=200,
     tolerance=1e-11,
+    calmer=calmer,
 )

@@ -36,7 +36,8 @@ def quasi_newton(problem: Problem, start: Vector, estimate: InverseHessian, exac
             return
         s, y = there.weights - here.weights, np.where(resting, 0, there.gradient - here.gradient)
         numbers = {"t": search.length, "yᵀs": float(y @ s)}
-        yield Step(there.weights, numbers, search, curvature=partial(_as_hessian, estimate, len(s)))
+        curvature = partial(_as_hessian, estimate, len(s))
+        yield Step(there.weights, numbers, search, curvature=curvature, curvature_name="its estimate B")
         if y @ s > 1e-14 * norm(y) * norm(s):
             estimate = estimate.learn(s, y)
         here, length = there, 1.0

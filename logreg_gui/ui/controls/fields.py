@@ -182,7 +182,7 @@ def setting_field(session: Session, setting: Setting, path: str, when: Condition
     binding = at(f"{path}.{setting.name}", setting.default)
     if setting.choices:
         return Choice(session, setting.label, setting.help, binding, setting.choices, when)
-    span = Range(setting.low, setting.high, setting.log, isinstance(setting.default, int))
+    span = Range(setting.low, setting.high, setting.log, isinstance(setting.default, int), setting.typed)
     return Number(session, setting.label, setting.help, binding, span, when)
 
 

@@ -7,12 +7,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
+from logreg_gui.scene.race import solver_of, with_solver
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls import model
 from logreg_gui.ui.controls.data import DataSection
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group
 from logreg_gui.ui.controls.section import Folded
-from logreg_gui.ui.controls.solvers import NAMES, SolverSection, with_solver
+from logreg_gui.ui.controls.solvers import SolverSection, solver_choices
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Card, box, holder
 
@@ -62,7 +63,14 @@ class PresenterControls(Card):
         if not self.isVisible():
             return []
         session = self.session
-        solver = Choice(session, "Solver", "The selected solver.", Binding(lambda s: s.solver.name, with_solver), NAMES)
+        binding = Binding(lambda s: s.solver.name, with_solver)
+        solver = Choice(
+            session,
+            "Solver",
+            "The selected solver.",
+            binding,
+            lambda s: solver_choices(s.solver, solver_of(s.solver).label),
+        )
         fields = [*model.feature_fields(session, "Features")[:3], *model.penalty_fields(session)[:2], solver]
         for field in fields:
             field.caption.setHidden(isinstance(field, Choice))

@@ -134,9 +134,7 @@ class Figure:
 
 
 def _status(state: ViewState) -> str:
-    if state.position is None or not state.model:
-        return verdict(state.shown).text
-    return f"Iteration {max(state.iterations):,}."
+    return verdict(state.shown, state.iterations[state.selected] if state.model else None).text
 
 
 def write_gif(path: Path, frames: list[QImage], progress: Callable[[float], None] = lambda done: None) -> None:

@@ -95,10 +95,14 @@ class BoundaryCard(Card):
             # A lecture needs few tools.
             button.setVisible(state.theme.scale == 1 or name in ("point", "fit", state.interaction.tool))
         late = self.session.feed.is_late(RUNS)
-        if not self.session.feed.is_imminent(OPTIMUM) and (state.results, state.concealed, late) != self._judged:
-            self._judged = state.results, state.concealed, late
+        iteration = state.iterations[state.selected] if state.model else None
+        subject = state.results, state.concealed, late, iteration
+        if not self.session.feed.is_imminent(OPTIMUM) and subject != self._judged:
+            self._judged = subject
             silent = Verdict("Computing…" * late)
-            self._verdict = silent if state.concealed or late or not state.results else verdict(state.results)
+            self._verdict = (
+                silent if state.concealed or late or not state.results else verdict(state.results, iteration)
+            )
             self.sentence.say(self._verdict.text)
             if remedy := self._verdict.remedy:
                 self.remedy.setText(literal(remedy.label))

@@ -14,7 +14,7 @@ from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
 from logreg_gui.ui.panels.tools import GRAB, turn
 from logreg_gui.ui.plotting.plot import Drag, Pointer, panning, zoomed
 from logreg_gui.ui.state.session import Session
-from logreg_gui.ui.state.view_state import ViewState, solver_names
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button, Caption, Card, box, holder, label
 
 
@@ -155,11 +155,7 @@ class SurfaceCard(Card):
                 results = session.state.shown
                 run = results.runs[found[0]]
                 iteration = min(found[1], run.iterations)
-                name = (
-                    f"{solver_names(results.scene)[found[0]]}, iteration {iteration:,}"
-                    if iteration
-                    else "The start: drag it"
-                )
+                name = f"{results.names[found[0]]}, iteration {iteration:,}" if iteration else "The start: drag it"
                 text, probe = f"{name}\nobjective {run.objective[iteration]:.5g}", run.weights[iteration]
             elif surface.heights.frame.holds(*pointer.place[:, None]).all():
                 text = f"objective {surface.heights.objective_under(pointer.place[None])[0]:.4g}"

@@ -20,7 +20,7 @@ from logreg_gui.ui.pictures.points import class_keys, cloud, point_marks
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Image, Lines, Mark, Symbol, Viewport
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
-from logreg_gui.ui.state.view_state import ViewState, solver_names
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import blend, packed, ramp, rgb
 
 GRID, COARSE_GRID = 113, 48
@@ -135,7 +135,7 @@ def _boundaries(state: ViewState, grid: Slice, z: Array, keys: list[Key]) -> lis
         )
         marks.append(Lines(line, theme.solvers[k], 2.6 if k == state.selected else 1.7))
     if state.for_export and len(state.shown.runs) > 1:
-        keys += map(Key, solver_names(state.shown.scene), theme.solvers)
+        keys += map(Key, state.shown.names, theme.solvers)
     if interaction.probe is not None and len(interaction.probe) == grid.model.problem.size:
         marks.append(
             Lines(

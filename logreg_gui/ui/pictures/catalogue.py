@@ -15,6 +15,7 @@ from logreg_gui.analysis.derived import (
     PREDICTION,
     PULLS,
     QUALITY,
+    REPEATS,
     RUNS,
     STEP,
     SVM,
@@ -24,7 +25,8 @@ from logreg_gui.scene.scene import Look
 from logreg_gui.ui.pictures import charts
 from logreg_gui.ui.pictures.boundary import boundary_picture
 from logreg_gui.ui.pictures.curve import curve_picture
-from logreg_gui.ui.pictures.progress import convergence_picture, step_picture
+from logreg_gui.ui.pictures.progress import convergence_picture
+from logreg_gui.ui.pictures.step import step_picture
 from logreg_gui.ui.pictures.surface import surface_picture
 from logreg_gui.ui.pictures.three_d import model_in_3d, surface_in_3d
 from logreg_gui.ui.plotting.picture import Picture
@@ -44,7 +46,7 @@ class Chart:
 CHARTS = {
     "boundary": Chart(boundary_picture, RUNS, (NAIVE_BAYES, SVM, PULLS, POSTERIOR, PREDICTION, BAND)),
     "surface": Chart(surface_picture, LOSS_SURFACE, (POSTERIOR,)),
-    "convergence": Chart(convergence_picture, OPTIMUM),
+    "convergence": Chart(convergence_picture, OPTIMUM, REPEATS),
     "step": Chart(step_picture, STEP),
     "odds": Chart(charts.odds_picture, COEFFICIENTS),
     "path": Chart(charts.path_picture, PATH),

@@ -6,6 +6,8 @@ from logreg_gui.analysis.derived import COEFFICIENTS, PATH, QUALITY
 from logreg_gui.analysis.odds import level_terms, natural_units
 from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.plane import Frame
+from logreg_gui.scene.race import run_colours
+from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
@@ -194,7 +196,7 @@ def margins_picture(state: ViewState, width: float, height: float) -> Picture:
 
 def step_cost_picture(state: ViewState, width: float, height: float) -> Picture:
     """Multiplications in one step, with n rows and d weights."""
-    theme, rows = racing(state.theme, ("newton", "bfgs", "lbfgs")), 1_000
+    theme, rows = racing(state.theme, run_colours(list(map(SolverSpec, ("newton", "bfgs", "lbfgs"))))), 1_000
     d = np.geomspace(2, 10_000, 60)
     costs = {"Newton": rows * d**2 + d**3 / 3, "BFGS": 2 * rows * d + 3 * d**2, "L-BFGS": 2 * rows * d + 40 * d}
     marks: list[Mark] = [

@@ -1,4 +1,4 @@
-"""The solvers' progress: convergence, and the inside of one step."""
+"""The solvers' progress: convergence."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -6,19 +6,21 @@ from math import ceil, floor
 
 import numpy as np
 
-from logreg_gui.analysis.derived import STEP
+from logreg_gui.analysis.derived import REPEATS
+from logreg_gui.analysis.repeats import spread
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.solving import clock
-from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.analysis.viewpoint import thinned
 from logreg_gui.engine.arrays import Array, Vector
 from logreg_gui.engine.driver import Run
 from logreg_gui.engine.plane import Frame
+from logreg_gui.limits import counted
 from logreg_gui.ui.pictures.surface import waiting
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, Text, line
-from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.plotting.compound import band
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, line
+from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
-from logreg_gui.ui.state.view_state import ViewState, solver_names
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 
 CURVES = {"gap": "Gap to best", "objective": "Objective", "gradient": "Gradient norm"}
@@ -76,6 +78,15 @@ def _curve(results: Results, chosen: str) -> str:
     return "objective" if chosen == "gap" and (results.optimum is None or results.optimum.separation) else chosen
 
 
+def _spread(results: Results, position: int, curve: str, time: TimeAxis) -> tuple[Vector, ...] | None:
+    """Return the places along the axis, and the lowest, median and highest heights, of a run that is repeated."""
+    found = results.get(REPEATS[position])
+    if found is None or not results.is_fresh(REPEATS[position]):
+        return None
+    heights = [_heights(results, run, curve, np.arange(len(found.iterations))) for run in found.runs]
+    return time.place(found.clock(time.unit)), *spread(heights)
+
+
 @lru_cache(1)
 def _chart(
     results: Results, curve: str, unit: str, theme: Theme
@@ -86,9 +97,16 @@ def _chart(
     ]
     xs = [time.place(clock(run, unit)[at]) for run, at in zip(runs, drawn)]
     ys = [_heights(results, run, curve, at) for run, at in zip(runs, drawn)]
-    end, first = max(float(x[-1]) for x in xs) or 1.0, float(ys[0][0])
-    low, high = min(float(y.min()) for y in ys), max(float(y.max()) for y in ys)
-    keys, marks = list[Key](), list[Mark]()
+    keys, marks, lines, edges = list[Key](), list[Mark](), list(zip(xs, ys)), list(ys)
+    for k in range(len(runs)):
+        if repeated := _spread(results, k, curve, time):
+            x, lowest, median, highest = repeated
+            lines[k] = x, median
+            edges += lowest, highest
+            marks.append(band(x, lowest, highest, theme.solvers[k], 0.2))
+            keys.append(Key(f"median and range of {counted(len(results[REPEATS[k]].runs), 'seed')}", theme.solvers[k]))
+    end, first = max(float(x[-1]) for x, _ in lines) or 1.0, float(ys[0][0])
+    low, high = min(float(y.min()) for y in edges), max(float(y.max()) for y in edges)
     if curve == "objective":  # a diverging run leaves by the top, and does not flatten the others
         low = 0.0 if low < first / 2 else low
         high = max(min(high, 2.5 * first), low + 1e-6 * first, 1e-9)
@@ -105,7 +123,7 @@ def _chart(
         low, high = floor(low), max(ceil(min(high, first + 4)), floor(low) + 2)
         up = log_axis("objective − optimum" if curve == "gap" else "gradient norm per row", low, high)
     for k in sorted(range(len(runs)), key=lambda k: k == results.scene.selected):
-        marks.append(Lines(np.column_stack([xs[k], ys[k]]), theme.solvers[k], 2.0 if len(xs[k]) < 200 else 1.5))
+        marks.append(Lines(np.column_stack(lines[k]), theme.solvers[k], 2.0 if len(xs[k]) < 200 else 1.5))
     pad = (high - low) * 0.05
     return Frame(-0.03 * end, 1.04 * end, low - pad, high + pad), (time.axis(end), up), marks, keys
 
@@ -120,69 +138,12 @@ def convergence_picture(state: ViewState, width: float, height: float) -> Pictur
         (float(time.place(clock(run, unit)[k])), float(_heights(results, run, curve, np.array([k]))[0]))
         for run, k in zip(results.runs, state.iterations)
     ]
+    for k, (x, _) in enumerate(heads):
+        if repeated := _spread(results, k, curve, time):
+            heads[k] = x, float(np.interp(x, repeated[0], repeated[2]))
     now = max(x for x, _ in heads)
     marks: list[Mark] = [Lines(line((now, frame.bottom), (now, frame.top)), theme.muted, 1, dash=DASHED)]
     marks += (Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card)) for k in state.back_to_front)
     if state.for_export or state.theme.scale > 1:  # the list of solvers is not in view
-        keys = [*map(Key, solver_names(results.scene), theme.solvers), *keys]
+        keys = [*map(Key, results.names, theme.solvers), *keys]
     return Picture(frame, axes, backdrop, marks, keys, (1, 0.5 if curve == "objective" else 1))
-
-
-def step_picture(state: ViewState, width: float, height: float) -> Picture:
-    if state.model is None:
-        return waiting(state, "A solver's step")
-    inside, theme = state.shown.get(STEP), state.theme
-    if inside is None:
-        return message("" if state.shown.run.iterations else "The solver has taken no step.", theme)
-    if inside.residuals:
-        return _residuals(inside, theme)
-    profile, colour = inside.profile, theme.solvers[state.selected]
-    first, finite = profile.objective[0], profile.objective[np.isfinite(profile.objective)]
-    # Changes, so that the last tiny steps can be read too.
-    low, (length, reached) = finite.min() - first, profile.taken
-    scale = max(-low, abs(reached - first), 1e-14 * abs(first), 1e-300)
-    if scale < 1e-12 * abs(first):
-        return message("This step changes the objective by no more than rounding does.", theme)
-    high = max(min(finite.max() - first, 1.5 * scale), 0.25 * scale)
-    frame = Frame(
-        -0.03 * profile.lengths[-1], 1.03 * profile.lengths[-1], min(low, 0) - 0.15 * scale, high + 0.1 * scale
-    )
-    marks: list[Mark] = [Lines(np.column_stack([profile.lengths, profile.objective - first]), colour, 2)]
-    if profile.ceiling is not None:
-        marks.append(
-            Lines(np.column_stack([profile.lengths, profile.ceiling - first]), theme.second_rival, 1.6, dash=DASHED)
-        )
-    rejected = profile.trials[profile.trials[:, 0] != length] - (0, first)
-    rejected = np.minimum(np.nan_to_num(rejected, nan=np.inf), (profile.lengths[-1], high))
-    cross, dot = Symbol("x", 10, theme.classes[1]), Symbol("o", 10, colour, theme.card)
-    marks += Markers(rejected, cross), Markers(np.array([length, reached - first]), dot)
-    marks.append(Text((length, reached - first), "taken", theme.ink, (0.5, 1.25), size=11))
-    marks += (Text(place, "tried", theme.classes[1], (1.1, 0.5), size=11) for place in rejected[:1])
-    return Picture(
-        frame,
-        (Axis("length along the search line"), Axis("change", _round_ticks(frame))),
-        (),
-        marks,
-        caption=profile.condition,
-    )
-
-
-def _round_ticks(frame: Frame) -> tuple[tuple[float, str], ...]:
-    """Explicit ticks get the room that they need, and tiny changes need much."""
-    values = {0.0, *(float(f"{0.7 * edge:.1g}") for edge in (frame.bottom, frame.top) if abs(edge) > frame.height / 4)}
-    return tuple((value, f"{value:g}".replace("-", "−")) for value in sorted(values))
-
-
-def _residuals(inside: StepDetail, theme: Theme) -> Picture:
-    drawn = thinned(inside.iteration)
-    curves = [
-        np.column_stack([drawn + 1, np.log10(np.nan_to_num(v[drawn]).clip(FLOOR))]) for v in inside.residuals.values()
-    ]
-    low, high = floor(min(c[:, 1].min() for c in curves)), ceil(max(c[:, 1].max() for c in curves))
-    colours = theme.rival, theme.second_rival
-    marks: list[Mark] = [Lines(curve, colour, 2) for curve, colour in zip(curves, colours)]
-    marks += (Markers(curve[-1], Symbol("o", 8, colour, theme.card)) for curve, colour in zip(curves, colours))
-    frame = Frame(0, max(inside.iteration, 8) * 1.04, low - 1, high + 1)
-    axes = Axis("iteration"), log_axis("residual", low - 1, high + 1, most=4)
-    caption = "Primal: how far w is from z. Dual: how far z moved, times ρ."
-    return Picture(frame, axes, marks, (), list(map(Key, inside.residuals, colours)), caption=caption)

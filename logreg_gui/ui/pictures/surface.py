@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache, lru_cache
+from itertools import cycle
 
 import numpy as np
 
@@ -10,10 +11,9 @@ from logreg_gui.analysis.derived import LOSS_SURFACE, POSTERIOR, STEP
 from logreg_gui.analysis.loss_surface import Heights, LossSurface, ProjectedPath
 from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.engine.plane import Frame
-from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
-from logreg_gui.ui.state.view_state import ViewState, solver_names
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme, ramp
 
 FADES = (0.35, 0.6, 1.0)
@@ -54,7 +54,7 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     if state.model is None or (surface := state.shown.get(LOSS_SURFACE)) is None:
         return waiting(state, "The loss surface")
     results, theme, heights = state.shown, state.theme, surface.heights
-    keys = list(map(Key, solver_names(results.scene), theme.solvers)) if state.for_export else []
+    keys = list(map(Key, results.names, theme.solvers)) if state.for_export else []
     marks: list[Mark] = []
     if heights.touching:
         keys += Key("equal likelihood", theme.classes[0]), Key("equal penalty", theme.classes[1])
@@ -136,11 +136,9 @@ def _overlay(state: ViewState, inside: StepDetail, keys: list[Key]) -> list[Mark
             Lines(inside.companion, theme.rival, 1.8, dash=DASHED),
             Markers(inside.companion[-MOST_DOTS:], Symbol("s", 6, theme.rival)),
         )
-        keys += (
-            Key(SOLVERS[state.shown.scene.solver.name].companion, theme.rival, DASHED),
-            Key("z", theme.solvers[state.selected]),
-        )
-    colours = iter((theme.classes[1], theme.classes[0], theme.second_rival))
+        answer, companion = inside.solver.sequences
+        keys += Key(companion, theme.rival, DASHED), Key(answer, theme.solvers[state.selected])
+    colours = cycle((theme.classes[1], theme.classes[0], theme.second_rival, *theme.classes[3:]))
     for name, (tail, head) in inside.arrows.items():
         colour = theme.solvers[state.selected] if name == "step" else next(colours)
         marks.append(Arrow(tail, head, colour, 2.6))

@@ -13,8 +13,8 @@ from logreg_gui.runtime.pacer import Pacer
 from logreg_gui.scene.document import Document
 from logreg_gui.scene.edits import clear, reconciled
 from logreg_gui.scene.history import History
+from logreg_gui.scene.race import with_rivals
 from logreg_gui.scene.scene import Scene, changed
-from logreg_gui.scene.sources import race_scene
 from logreg_gui.ui.pictures.catalogue import in_view, needs
 from logreg_gui.ui.state.frame_clock import FrameClock
 from logreg_gui.ui.state.results_feed import LATE_AFTER, MANY_ROWS, ResultsFeed
@@ -88,7 +88,7 @@ class Session(QObject):
         self.open(name, Document.new(scene))
 
     def race(self) -> None:
-        self.load("Race three solvers", race_scene())
+        self.edit("Race three solvers", with_rivals)
         self.play_from_start()
 
     def clear(self) -> None:

@@ -11,7 +11,7 @@ from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.solving import iteration_at
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.plane import Frame
-from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.scene.race import run_colours
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.theme import Theme, racing
 
@@ -39,6 +39,7 @@ class Interaction:
     pivot: Place | None = None  # about which a hand-fitted boundary turns
     probe: Vector | None = None  # the weights under the mouse on the loss surface
     pinned_fit: PinnedFit | None = None
+    code_hidden: bool = False  # the user has closed the editor
     model_camera: Place = (-0.6, 0.5)  # turn and tilt, in radians
     surface_camera: Place = (-0.5, 0.6)
 
@@ -55,7 +56,7 @@ class ViewState:
 
     def __post_init__(self) -> None:
         choices = (self.results.scene if self.results else self.scene).solvers
-        object.__setattr__(self, "theme", racing(self.theme, tuple(choice.name for choice in choices)))
+        object.__setattr__(self, "theme", racing(self.theme, run_colours(choices)))
 
     @cached_property
     def model(self) -> Model | None:
@@ -90,12 +91,3 @@ class ViewState:
     def weights(self, solver: int | None = None) -> Vector:
         solver = self.selected if solver is None else solver
         return self.shown.runs[solver].weights[self.iterations[solver]]
-
-
-def solver_names(scene: Scene) -> list[str]:
-    """A solver that runs twice gets a number."""
-    labels = [SOLVERS[choice.name].label for choice in scene.solvers]
-    return [
-        f"{label} {labels[: k + 1].count(label)}" if labels.count(label) > 1 else label
-        for k, label in enumerate(labels)
-    ]

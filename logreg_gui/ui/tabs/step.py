@@ -2,8 +2,7 @@
 
 from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.results import Results
-from logreg_gui.engine.setting import resolved
-from logreg_gui.engine.solvers import SOLVERS
+from logreg_gui.scene.race import settings_of, solver_of
 from logreg_gui.ui.controls.fields import Switch
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.state.session import Session
@@ -27,10 +26,9 @@ class StepPage(Page):
 
     def display(self, state: ViewState, results: Results | None) -> None:
         scene, step = state.scene, results and results.get(STEP)
-        solver = SOLVERS[scene.solver.name]
+        solver = solver_of(scene.solver)
         self.rule.display(
-            solver.rule(resolved(solver.settings, scene.solver.settings), scene.model.lam * scene.model.l1_share > 0),
-            state.theme,
+            solver.rule(settings_of(scene.solver), scene.model.lam * scene.model.l1_share > 0), state.theme
         )
         self.rule.setToolTip(f"<p>{solver.about} g is the gradient, and S the soft threshold.</p>")
         figures = (
@@ -42,4 +40,5 @@ class StepPage(Page):
             else ""
         )
         part = f" (searching for {step.part})" if step and step.part else ""
-        self.numbers.say(f"{solver.label}, step {step.iteration:,}{part}: {figures}" if step else solver.about)
+        name = results.names[results.scene.selected] if results else ""
+        self.numbers.say(f"{name}, step {step.iteration:,}{part}: {figures}" if step else solver.about)

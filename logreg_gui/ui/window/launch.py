@@ -14,7 +14,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from logreg_gui.analysis.derived import STEP
-from logreg_gui.analysis.results import fitted
+from logreg_gui.analysis.results import Results, fitted
 from logreg_gui.analysis.solving import clock
 from logreg_gui.data.reading import Progress
 from logreg_gui.scene.files import Content, write_bytes
@@ -84,7 +84,7 @@ def describe_model(scene: Scene) -> str:
     return f"A guess: predicting {event} from {inputs}."
 
 
-def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str) -> None:
+def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str) -> Results:
     application()
     figure = Figure(plot, THEMES[theme])
     results = fitted(figure.request(scene, None))
@@ -98,3 +98,4 @@ def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, th
         write_gif(path, [image for _, image in figure.frames(state)])
     else:
         write_bytes(path, figure.encoded(state, path.suffix.lower()))
+    return results

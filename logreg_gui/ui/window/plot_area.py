@@ -5,6 +5,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
 from logreg_gui.ui.panels.boundary import BoundaryCard
+from logreg_gui.ui.panels.code import CodeCard
 from logreg_gui.ui.panels.surface import SurfaceCard
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.tabs.card import TabsCard
@@ -20,12 +21,18 @@ class PlotArea(QSplitter):
         self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         self._right.addWidget(self.surface)
         self._right.addWidget(self.tabs)
-        self.addWidget(self.boundary)
+        self.code = CodeCard(session)
+        self._left = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
+        self._left.addWidget(self.boundary)
+        self._left.addWidget(self.code)
+        self._left.setSizes([5_600, 4_400])
+        self.addWidget(self._left)
         self.addWidget(self._right)
         self._restore()
         self.splitterMoved.connect(self._remember)
         self._right.splitterMoved.connect(self._remember)
         session.scene_changed.connect(self._arrange)
+        self.code.toggled.connect(self._arrange)
 
     def _restore(self) -> None:
         for name, splitter, sizes in ("plots", self, [5_800, 4_200]), ("right", self._right, [5_300, 4_700]):
@@ -43,6 +50,7 @@ class PlotArea(QSplitter):
         panels = self._session.scene.look.panels
         for name, card in ("boundary", self.boundary), ("surface", self.surface), ("tabs", self.tabs):
             card.setVisible(name in panels)
+        self._left.setVisible("boundary" in panels or self.code.is_open)
         self._right.setVisible("surface" in panels or "tabs" in panels)
         # Under a slide's words in large type, there is no height to stack two plots in.
         in_a_row = "boundary" not in panels or (len(panels) == 3 and self.width() > 2.6 * self.height())

@@ -1,0 +1,1 @@
+"""The user's own solver: a generator of weights, given as source text or as a function."""
