@@ -6,7 +6,7 @@ from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.scene import edits, history, sources
 from logreg_gui.scene.scene import Sample, Start
-from tests.scenes import having, preset, sample, solved
+from tests.scenes import from_arrays, having, preset, sample, solved
 
 
 @pytest.mark.parametrize("name", GENERATORS)
@@ -57,3 +57,32 @@ def test_undo_is_bounded_in_steps_and_in_bytes(monkeypatch):
     assert steps_kept() == history.MAX_STEPS
     monkeypatch.setattr(history, "MAX_BYTES", 8_000 * (2 + 2 * 10))  # the ids and labels are shared
     assert steps_kept() == 10
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_undo_and_redo_give_back_every_cell_of_a_large_table(seed, monkeypatch):
+    monkeypatch.setattr(history, "MANY_CELLS", 0)
+    random = np.random.default_rng(seed)
+    x = np.where(random.random((300, 3)) < 0.1, np.nan, random.normal(size=(300, 3)))
+    stack = history.History(first := from_arrays(x, np.arange(300) % 2))
+
+    def cells():
+        table = stack.scene.data.table
+        return table.ids.tobytes(), [(column.values.tobytes(), column.levels) for column in table.columns]
+
+    seen = [cells()]
+    for step in range(30):
+        scene = stack.scene
+        rows = random.choice(len(scene.data.table), random.integers(1, 5), replace=False)
+        added = edits.add_points(scene, *random.normal(size=(2, 3)), 1)
+        choices = [added, edits.delete_points(scene, rows), edits.delete_points(added, rows)]
+        choices += [edits.move_points(scene, rows, 1, 2), edits.rename_class(scene, 0, f"class {step}")]
+        stack.apply("Edit", choices[random.integers(len(choices))])
+        seen.append(cells())
+    del scene, added, choices
+    assert all(len(entry.scene.data.table) == 0 for entry in stack.past[:-1])
+    for move, expected in (stack.undo, seen[-2::-1]), (stack.redo, seen[1:]), (stack.undo, seen[-2::-1]):
+        for state in expected:
+            move()
+            assert cells() == state
+    assert stack.scene == first and not stack.document.changed

@@ -8,6 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, Qt, QTimer, Signal
 from logreg_gui.runtime.pacer import Pacer
 
 INTERVAL = 0.0155  # seconds, at least, from one redraw to the next
+LEAST_GAP = 0.001
 
 
 class FrameClock(QObject):
@@ -15,7 +16,7 @@ class FrameClock(QObject):
 
     def __init__(self, parent: QObject, pacer: Pacer) -> None:
         super().__init__(parent)
-        self._pacer, self._ticked_at = pacer, perf_counter()
+        self._pacer, self._ticked_at, self._earliest = pacer, perf_counter(), 0.0
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
 
@@ -25,12 +26,12 @@ class FrameClock(QObject):
 
     def request(self, wait: float = 0.0) -> None:
         """Ask for a tick within `wait` seconds, or as soon after as the frame rate allows."""
-        due = round(1000 * max(self._ticked_at + INTERVAL - perf_counter(), wait))
+        due = round(1000 * max(self._earliest - perf_counter(), wait))
         if not self._timer.isActive() or due < self._timer.remainingTime():
             self._timer.start(due)
 
     def tick_if_due(self) -> None:
-        if perf_counter() - self._ticked_at < INTERVAL:
+        if perf_counter() < self._earliest:
             self.request()
         else:
             self._tick()
@@ -41,10 +42,13 @@ class FrameClock(QObject):
     def _tick(self) -> None:
         self._timer.stop()
         before, self._ticked_at = self._ticked_at, perf_counter()
+        self._earliest = self._ticked_at + INTERVAL
         with self._pacer.painting():
             self.ticked.emit(self._ticked_at - before)
             QCoreApplication.sendPostedEvents(None, QEvent.Type.UpdateRequest)  # paint while the worker still waits
             collect_garbage()
+        # After a slow frame, the next is not due at once: timers and the mouse get their turn first.
+        self._earliest = max(self._ticked_at + INTERVAL, perf_counter() + LEAST_GAP)
 
 
 def collect_garbage() -> None:
