@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from functools import cached_property
 from math import isnan
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from logreg_gui.limits import MAX_MAGNITUDE, InputError
 
 Values = NDArray[np.float64]
 Rows = NDArray[np.intp] | NDArray[np.bool_]
+Role = Literal["target", "unused"]
 
 EPOCH = datetime(1970, 1, 1)
 FIRST_PLACED_ID = 2**32  # rows of a file or a sample count from 0, hand-placed points from here
@@ -30,8 +32,21 @@ def find(wanted: str, names: Sequence[str], kind: str) -> int:
     for position, name in enumerate(names):
         if folded(name) == folded(wanted):
             return position
+    for position, name in enumerate(names):
+        if "." in name and name.rstrip("0").rstrip(".") == wanted:  # 1 finds 1.0
+            return position
     choices = ", ".join(map(repr, names[:12])) + (", …" if len(names) > 12 else "")
     raise InputError(f"There is no {kind} {wanted!r}. Choose from {choices}.")
+
+
+@dataclass(frozen=True, eq=False)
+class Gaps:
+    """What stood in the cells that have no value but were not empty, so that they can be read another way."""
+
+    ids: NDArray[np.int64]  # of their rows
+    codes: NDArray[np.intp]  # for each, a position in `texts`
+    texts: tuple[str, ...]
+    missing: tuple[str, ...]  # the texts that mean "missing", such as NA or 999; any other is the column's fault
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +59,9 @@ class Column:
     is_date: bool = False
     spellings: Mapping[float, str] = field(default_factory=dict)  # "+1" for 1.0, in case it becomes a label
     fault: str | None = None  # why it cannot be used; a dirty column that nobody uses harms nothing
+    gaps: Gaps | None = None
+    note: str | None = None  # what the reader decided about its cells
+    role: Role | None = None  # what the file says it is for
 
     def text(self, value: float) -> str:
         """Spell a value so that it reads back unchanged."""
@@ -105,7 +123,7 @@ class Column:
         if not (np.abs(numbers) <= MAX_MAGNITUDE).all():
             return self
         values = np.append(numbers, np.nan)[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
-        return Column(self.name, values, spellings=dict(zip(numbers.tolist(), self.levels or ())), fault=self.fault)
+        return replace(self, values=values, levels=None, spellings=dict(zip(numbers.tolist(), self.levels or ())))
 
     def as_categories(self) -> "Column":
         return self._as_categories if self.levels is None else self
@@ -114,7 +132,7 @@ class Column:
     def _as_categories(self) -> "Column":
         distinct = np.unique(self.known)
         codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
-        return Column(self.name, codes, tuple(map(self.text, distinct)), fault=self.fault)
+        return replace(self, values=codes, levels=tuple(map(self.text, distinct)), is_date=False, spellings={})
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +140,7 @@ class Table:
     columns: tuple[Column, ...]
     ids: NDArray[np.int64]  # ascending; a row keeps its id through every edit
     notes: tuple[str, ...] = ()  # what the reader left out or decided
+    header_row: int | None = None  # in a file that has just been read: counted from 1, and 0 if it has none
 
     def __len__(self) -> int:
         return len(self.ids)

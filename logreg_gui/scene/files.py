@@ -14,7 +14,7 @@ from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
 from logreg_gui.checkpoint import checkpoint
-from logreg_gui.data.table import Column, Table
+from logreg_gui.data.table import Column, Gaps, Role, Table
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide
@@ -28,6 +28,13 @@ MOST_SPELLED_OUT = 100_000  # numbers in a list; longer ones are base64, which i
 MOST_INDENTED = 1_000_000  # bytes; nobody reads a larger file by eye
 
 
+class StoredGaps(Part, frozen=True):
+    ids: np.ndarray
+    codes: np.ndarray
+    texts: tuple[str, ...]
+    missing: tuple[str, ...]
+
+
 class StoredColumn(Part, frozen=True):
     name: str
     values: np.ndarray
@@ -35,6 +42,9 @@ class StoredColumn(Part, frozen=True):
     is_date: bool = False
     spellings: tuple[tuple[float, str], ...] = ()
     fault: str | None = None
+    gaps: StoredGaps | None = None
+    note: str | None = None
+    role: Role | None = None
 
 
 class StoredTable(Part, frozen=True):
@@ -199,16 +209,31 @@ def _recast(source: Struct, kind: type[T], **changes: Any) -> T:
 
 
 def _stored_table(table: Table) -> StoredTable:
-    columns = (
-        StoredColumn(c.name, c.values, c.levels, c.is_date, tuple(c.spellings.items()), c.fault) for c in table.columns
-    )
-    return StoredTable(table.ids, tuple(columns), table.notes)
+    return StoredTable(table.ids, tuple(map(_stored_column, table.columns)), table.notes)
+
+
+def _stored_column(c: Column) -> StoredColumn:
+    gaps = StoredGaps(c.gaps.ids, c.gaps.codes, c.gaps.texts, c.gaps.missing) if c.gaps else None
+    spellings = tuple(c.spellings.items())
+    return StoredColumn(c.name, c.values, c.levels, c.is_date, spellings, c.fault, gaps, c.note, c.role)
+
+
+def _column(c: StoredColumn, where: str) -> Column:
+    gaps = None
+    if c.gaps:
+        ids, codes = c.gaps.ids, c.gaps.codes
+        is_sound = (
+            len(ids) == len(codes) and (abs(ids) <= 2**53).all() and np.isin(codes, range(len(c.gaps.texts))).all()
+        )
+        require(is_sound, "Expected a position in `texts` for each id", f"{where}.gaps")
+        gaps = Gaps(ids.astype(np.int64), codes.astype(np.intp), c.gaps.texts, c.gaps.missing)
+    return Column(c.name, c.values, c.levels, c.is_date, dict(c.spellings), c.fault, gaps, c.note, c.role)
 
 
 def _table(stored: StoredTable, where: str) -> Table:
     ids = stored.ids
     require(((ids >= 0) & (ids <= 2**53) & (ids == np.floor(ids))).all(), "Expected whole numbers", f"{where}.ids")
-    columns = (Column(c.name, c.values, c.levels, c.is_date, dict(c.spellings), c.fault) for c in stored.columns)
+    columns = (_column(column, f"{where}.columns[{k}]") for k, column in enumerate(stored.columns))
     table = Table(tuple(columns), ids.astype(np.int64), stored.notes)
     check_table(table, where)
     return table
