@@ -1,12 +1,42 @@
 """A lesson: slides, each a live Scene with a few sentences."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Annotated, Literal
 
-from logreg_gui.scene.scene import Count, Part, Scene
+from msgspec import Meta
+
+from logreg_gui.scene.scene import Count, Number, Part, Scene
+
+MAX_CONTROLS, MAX_GOALS = 40, 10
+MODEL_CAMERA, SURFACE_CAMERA = (-0.6, 0.5), (-0.5, 0.6)
+
+Camera = tuple[Number, Annotated[float, Meta(ge=0, le=1.6)]]  # turn and tilt, in radians
+Measure = Literal[
+    "held-out-loss",
+    "held-out-accuracy",
+    "held-out-auc",
+    "loss",
+    "accuracy",
+    "weights",
+    "nonzero-weights",
+    "steps",
+    "passes",
+    "gap",
+]
+Relation = Literal["under", "at most", "at least", "over"]
+
+
+class Goal(Part, frozen=True):
+    """One condition of a homework, such as a held-out loss under 0.3."""
+
+    measure: Measure
+    relation: Relation
+    bound: Number
 
 
 class Slide(Part, frozen=True):
+    """Text, question, answer, title and notes may hold maths between dollar signs."""
+
     scene: Scene
     title: str = ""
     text: str = ""
@@ -16,6 +46,14 @@ class Slide(Part, frozen=True):
     iteration: Count | None = None  # where the timeline stands; None is the end
     play: bool = False
     figure: Literal["", "step-cost"] = ""
+    notes: str = ""  # for the speaker alone
+    text_only: bool = False  # no plot is shown
+    controls: Annotated[tuple[str, ...], Meta(max_length=MAX_CONTROLS)] | None = None  # ids; None is the usual ones
+    edits_data: bool = False  # a click may add or delete a point
+    tool: str | None = None  # None, or a name that no tool has, is the usual one
+    model_camera: Camera = MODEL_CAMERA
+    surface_camera: Camera = SURFACE_CAMERA
+    goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_GOALS)] = ()  # all are to be met at once
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.solving import iteration_at
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.plane import Frame
+from logreg_gui.scene.lesson import MODEL_CAMERA, SURFACE_CAMERA
 from logreg_gui.scene.race import run_colours
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.theme import Theme, racing
@@ -40,8 +41,8 @@ class Interaction:
     probe: Vector | None = None  # the weights under the mouse on the loss surface
     pinned_fit: PinnedFit | None = None
     code_hidden: bool = False  # the user has closed the editor
-    model_camera: Place = (-0.6, 0.5)  # turn and tilt, in radians
-    surface_camera: Place = (-0.5, 0.6)
+    model_camera: Place = MODEL_CAMERA
+    surface_camera: Place = SURFACE_CAMERA
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,6 +11,7 @@ from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.history import History
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.scene import changed
+from logreg_gui.ui.panels.tools import TOOLS
 from logreg_gui.ui.state.session import Session
 
 NEW_LESSON = Lesson("My lesson", ())
@@ -74,6 +75,9 @@ class LessonPlayer(QObject):
             slide = self.lesson.slides[index]
             session.switch_to(self._histories[index])
             session.interact(pinned_fit=None, probe=None, pivot=None, selection=session.interaction.selection[:0])
+            session.interact(model_camera=slide.model_camera, surface_camera=slide.surface_camera)
+            if slide.tool in TOOLS:
+                session.interact(tool=slide.tool)
             self._conceal(bool(slide.question) and not revealed)
 
     def _conceal(self, concealed: bool) -> None:
