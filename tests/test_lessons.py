@@ -362,7 +362,7 @@ def test_a_slide_says_what_is_computed(title):
     quoted = CLAIMS[title](analysed(slide.scene)) or ()
     for figure in [quoted] if isinstance(quoted, str) else quoted:
         assert figure in f"{slide.text} {slide.question} {slide.answer}"
-    assert all(typeset(line, "black") for line in slide.formula.splitlines())
+    assert all(typeset(line).svg for line in slide.formula.splitlines())
 
 
 def test_the_course_is_complete_and_the_tour_is_made_of_its_slides():

@@ -66,8 +66,8 @@ def test_a_plot_says_when_its_frame_cannot_be_drawn(qtbot, right):
     ids=["fractions", "braces", "tall", "macro", "wide", "long"],
 )
 def test_slow_latex_is_not_typeset(latex):
-    assert typeset(latex, "black") is None
-    assert typeset(r"H = \sum_i \frac{e^{w^\top x_i}}{\left(1 + e^{w^\top x_i}\right)^2} x_i x_i^\top", "black")
+    assert typeset(latex).svg is None
+    assert typeset(r"H = \sum_i \frac{e^{w^\top x_i}}{\left(1 + e^{w^\top x_i}\right)^2} x_i x_i^\top").svg
 
 
 def test_a_slow_formula_is_in_view_as_typed(user, tmp_path):

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
 from types import FrameType
@@ -17,6 +18,8 @@ from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import shortened
 
 GAP = 6
+SIZE = 17  # pixels to the em, in the SVG
+INK = "#010203"  # stands for the text's colour, so that a change of theme sets nothing again
 MOST_LETTERS, MOST_LINES, MOST_TYPESET_LINES = 500, 40, 10
 MOST_STEPS = 200_000  # for one line; a matrix of four second derivatives takes 135,000
 MOST_PIXELS = 4_000
@@ -28,9 +31,9 @@ class TooSlow(BaseException):
 
 
 @contextmanager
-def limited_to(most_steps: int) -> Iterator[None]:
+def limited_to(most_steps: int, steps: Iterator[int]) -> Iterator[None]:
     """Stop the block after so many calls. Unlike a time limit, this is the same on every machine."""
-    steps, previous = count(), sys.gettrace()
+    previous = sys.gettrace()
 
     def watch(frame: FrameType, event: str, argument: object) -> Any:
         if next(steps) > most_steps:
@@ -45,24 +48,33 @@ def limited_to(most_steps: int) -> Iterator[None]:
         sys.settrace(previous)
 
 
-@lru_cache(256)
-def typeset(latex: str, colour: str) -> bytes | None:
-    """Return SVG, or None if this is no LaTeX that can be set at once.
+@dataclass(frozen=True)
+class Typeset:
+    svg: bytes | None  # None if this is no LaTeX that can be set at once
+    steps: int  # what it cost
 
-    Short input can take for ever: each level of nesting doubles the work, and so can each macro.
-    """
+    def renderer(self, colour: str) -> QSvgRenderer | None:
+        """In its view box, the baseline is at y = 0."""
+        return QSvgRenderer(self.svg.replace(INK.encode(), colour.encode())) if self.svg else None
+
+
+@lru_cache(1024)
+def typeset(latex: str, inline: bool = False) -> Typeset:
+    """Short input can take for ever: each level of nesting doubles the work, and so can each macro."""
     import ziamath
 
     if len(latex) > MOST_LETTERS:
-        return None
+        return Typeset(None, 0)
     ziamath.config.svg2 = False  # Qt draws SVG 1.1
+    steps = count()
     try:
-        with limited_to(MOST_STEPS):
-            formula = ziamath.Latex(latex, size=17, color=colour)
+        with limited_to(MOST_STEPS, steps):
+            formula = ziamath.Latex(latex, size=SIZE, color=INK, inline=inline)
             fits = all(abs(length) < MOST_PIXELS for length in formula.getsize())
-            return formula.svg().encode() if fits else None
+            svg = formula.svg().encode() if fits else None
     except (Exception, TooSlow):  # a teacher's half-typed formula can fail in any of the parser's many ways
-        return None
+        svg = None
+    return Typeset(svg, next(steps))
 
 
 class Formula(QWidget):
@@ -80,8 +92,8 @@ class Formula(QWidget):
             lines = list(filter(None, map(str.strip, latex.splitlines())))
             self._lines = []
             for position, line in enumerate(lines[:MOST_LINES]):
-                svg = typeset(line, theme.ink) if position < MOST_TYPESET_LINES else None
-                self._lines.append(QSvgRenderer(svg) if svg else shortened(line, MOST_LETTERS))
+                renderer = typeset(line).renderer(theme.ink) if position < MOST_TYPESET_LINES else None
+                self._lines.append(renderer or shortened(line, MOST_LETTERS))
             if len(lines) > MOST_LINES:
                 self._lines.append("…")
             self.setAccessibleName(latex)
