@@ -9,7 +9,7 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Indices, Vector
 from logreg_gui.engine.driver import Driver, Ending, Plan, Run
 
-MOST_KEPT = 400  # iterates of each seed
+MOST_KEPT = 600  # iterates of each seed
 MOST_WEIGHTS_KEPT = 200_000
 
 
@@ -57,6 +57,13 @@ def repeat(model: Model, start: Vector, plan: Plan, count: int) -> Iterator[Repe
 
 
 def _kept_iterations(typical: int, limit: int, weights: int) -> Indices:
-    """They suit a linear axis and a logarithmic one."""
-    half = min(MOST_KEPT, MOST_WEIGHTS_KEPT // weights) // 2
-    return np.unique(np.concatenate([np.linspace(0, typical, half), np.geomspace(1, limit, half)]).round().astype(int))
+    """They suit a linear axis and a logarithmic one.
+
+    The noise rises and falls with each pass, so even spacing could keep only its highs or only its lows.
+    """
+    most = min(MOST_KEPT, MOST_WEIGHTS_KEPT // weights)
+    if limit <= most:
+        return np.arange(limit + 1)
+    half = most // 2
+    shares = (np.arange(half) + np.random.default_rng(0).random(half)) / half
+    return np.unique(np.concatenate([[0, typical, limit], typical * shares, limit**shares]).round().astype(int))

@@ -15,9 +15,11 @@ from msgspec.structs import asdict
 
 from logreg_gui.checkpoint import checkpoint
 from logreg_gui.data.table import Column, Gaps, Role, Table
+from logreg_gui.engine.solvers.own.code import Code
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide
+from logreg_gui.scene.race import with_run_seeds
 from logreg_gui.scene.scene import Count, Data, Part, Scene, T
 
 Content = Scene | Lesson
@@ -113,19 +115,19 @@ def encode(content: Content) -> bytes:
     else:
         slides = tuple(_recast(slide, StoredSlide, scene=stored(slide.scene)) for slide in content.slides)
         file = LessonFile(2, content.title, slides, tuple(map(_stored_table, tables)))
-    text = msgspec.json.encode(file, enc_hook=_encode_numbers)
+    text = msgspec.json.encode(file, enc_hook=_encode_value)
     return msgspec.json.format(text, indent=1) if len(text) <= MOST_INDENTED else text
 
 
 def decode(text: bytes, name: str) -> Content:
     text = text.removeprefix(b"\xef\xbb\xbf")  # Notepad's mark
     try:
-        file = msgspec.json.decode(text, type=SceneFile | LessonFile, dec_hook=_decode_numbers)
+        file = msgspec.json.decode(text, type=SceneFile | LessonFile, dec_hook=_decode_value)
         tables = [_table(table, f"$.tables[{k}]") for k, table in enumerate(file.tables)]
         if isinstance(file, SceneFile):
-            return _scene(file.scene, tables, "$.scene")
+            return _scene(file.scene, tables, file.version, "$.scene")
         slides = (
-            _recast(slide, Slide, scene=_scene(slide.scene, tables, f"$.slides[{k}].scene"))
+            _recast(slide, Slide, scene=_scene(slide.scene, tables, file.version, f"$.slides[{k}].scene"))
             for k, slide in enumerate(file.slides)
         )
         return Lesson(file.title, tuple(slides))
@@ -176,6 +178,15 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
             draft.unlink()
 
 
+def _encode_value(value: Code | np.ndarray) -> object:
+    return value.text if isinstance(value, Code) else _encode_numbers(value)
+
+
+def _decode_value(kind: type, stored: object) -> Code | np.ndarray:
+    """Code is read as text alone. No file can say that it may run."""
+    return Code(msgspec.convert(stored, str)) if kind is Code else _decode_numbers(stored)
+
+
 def _encode_numbers(numbers: np.ndarray) -> object:
     checkpoint()  # between two columns, the window's thread gets its turn
     if numbers.size > MOST_SPELLED_OUT:
@@ -183,7 +194,7 @@ def _encode_numbers(numbers: np.ndarray) -> object:
     return numbers.tolist()  # NaN becomes null
 
 
-def _decode_numbers(kind: type, stored: object) -> np.ndarray:
+def _decode_numbers(stored: object) -> np.ndarray:
     checkpoint()
     if isinstance(stored, str):
         numbers = np.frombuffer(binascii.a2b_base64(stored, strict_mode=True), dtype="<f8")
@@ -239,7 +250,7 @@ def _table(stored: StoredTable, where: str) -> Table:
     return table
 
 
-def _scene(stored: StoredScene, tables: Sequence[Table], where: str) -> Scene:
+def _scene(stored: StoredScene, tables: Sequence[Table], version: int, where: str) -> Scene:
     def table(field: str) -> Table | None:
         position = getattr(stored.data, field)
         if position is None:
@@ -250,4 +261,6 @@ def _scene(stored: StoredScene, tables: Sequence[Table], where: str) -> Scene:
     data = _recast(stored.data, Data, table=table("table"), original=table("original"))
     scene = _recast(stored, Scene, data=data)
     check_scene(scene, where)
+    if version == 1 and scene.seed:  # it had one seed for the data and the runs
+        scene = with_run_seeds(scene, scene.seed)
     return scene

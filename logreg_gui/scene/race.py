@@ -45,7 +45,8 @@ def run_names(specs: Sequence[SolverSpec], rows: int | None = None) -> list[str]
     for spec, label, own in zip(specs, labels, traits):
         rivals = [other for other, its_label in zip(traits, labels) if its_label == label]
         differing = [text for key, text in own.items() if any(other.get(key, text) != text for other in rivals)]
-        names.append(spec.label or ", ".join([label, *filter(None, differing)]))
+        described = ", ".join([solver_of(spec).short_label or label, *differing]) if differing else label
+        names.append(spec.label or described)
     return [f"{name} ({names[: k + 1].count(name)})" if names.count(name) > 1 else name for k, name in enumerate(names)]
 
 

@@ -22,14 +22,7 @@ def sgd(max_iter=30, **settings):
 def test_runs_are_named_by_what_differs_as_it_is_used():
     fixed = SolverSpec("gd", {"stepping": "fixed", "step": 0.5})
     specs = sgd(batch=8), sgd(), fixed, having(fixed, settings__step=2.0), SolverSpec("bfgs"), SolverSpec("bfgs")
-    expected = [
-        "SGD, batch 8",
-        "SGD, batch 20",
-        "Gradient descent, η 0.5",
-        "Gradient descent, η 2",
-        "BFGS (1)",
-        "BFGS (2)",
-    ]
+    expected = ["SGD, batch 8", "SGD, batch 20", "GD, η 0.5", "GD, η 2", "BFGS (1)", "BFGS (2)"]
     assert race.run_names(specs, 40) == expected
     assert race.run_names([having(fixed, label="Mine"), sgd()]) == ["Mine", "SGD"]
 

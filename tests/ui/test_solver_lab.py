@@ -11,6 +11,7 @@ from tests.user import wait_until
 
 def test_a_run_is_duplicated_and_renamed_and_the_sentence_follows_the_timeline(user):
     user.add_solver("SAGA")
+    user.type("Batch value", "8")
     user.add_solver("Duplicate SAGA")
     user.type("Batch value", "32")
     assert user.find("Batch value").text() == "20"

@@ -51,6 +51,7 @@ class Solver:
     max_iter: int = 1_000
     tolerance: float = 1e-8
     calmer: Callable[[Problem, Values], Calmer | None] = lambda problem, settings: None
+    short_label: str = ""  # for a name that goes on to list settings
     splits_objective: bool = False  # into rows, weights or two halves, which Firth's penalty does not allow
     takes_budget: bool = False  # is given the iteration limit as `budget`
     replayable: bool = True  # a second run takes the same steps

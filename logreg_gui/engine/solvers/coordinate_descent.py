@@ -46,5 +46,6 @@ SOLVER = Solver(
     "Improves one weight at a time, so its path is a staircase.",
     max_iter=50_000,
     tolerance=1e-7,
+    short_label="CD",
     splits_objective=True,
 )

@@ -42,5 +42,6 @@ SOLVER = Solver(
     ),
     max_iter=20_000,
     tolerance=1e-7,
+    short_label="GD",
     calmer=to_safe_step,
 )

@@ -32,7 +32,7 @@ SOLVER = Solver(
     lambda settings, l1: shrunk(r"w - \eta \left(g_B(w) - a_B + \bar a\right)", l1),
     "SGD that remembers each row's last gradient a, and cancels the noise with it. A constant step then converges.",
     (*SETTINGS, SEED, REPEATS),
-    max_iter=50_000,
+    max_iter=20_000,
     tolerance=1e-7,
     splits_objective=True,
     calmer=calmer,

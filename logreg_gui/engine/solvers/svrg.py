@@ -34,7 +34,7 @@ SOLVER = Solver(
     lambda settings, l1: shrunk(r"w - \eta \left(g_B(w) - g_B(\tilde w) + g(\tilde w)/n\right)", l1),
     "SGD that takes the full gradient at a snapshot now and then, and cancels the noise with it.",
     (*SETTINGS, EPOCHS, SEED, REPEATS),
-    max_iter=50_000,
+    max_iter=20_000,
     tolerance=1e-7,
     splits_objective=True,
     calmer=calmer,

@@ -1,7 +1,5 @@
 """What SAGA and SVRG share: their noise dies at the optimum, so a constant step gets there."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from logreg_gui.engine.problem import Problem
@@ -9,7 +7,7 @@ from logreg_gui.engine.setting import Values
 from logreg_gui.engine.solvers.base import Calmer, step_size, stepping
 from logreg_gui.engine.solvers.batches import BATCH, batch_used
 
-SETTINGS = replace(BATCH, default=8), stepping("safe", safe="Safe", fixed="Fixed η"), step_size(0.1, "fixed")
+SETTINGS = BATCH, stepping("safe", safe="Safe", fixed="Fixed η"), step_size(0.1, "fixed")
 
 
 def safe_step(problem: Problem, batch: int) -> float:

@@ -98,13 +98,17 @@ def _chart(
     xs = [time.place(clock(run, unit)[at]) for run, at in zip(runs, drawn)]
     ys = [_heights(results, run, curve, at) for run, at in zip(runs, drawn)]
     keys, marks, lines, edges = list[Key](), list[Mark](), list(zip(xs, ys)), list(ys)
+    seeds = set[int]()
     for k in range(len(runs)):
         if repeated := _spread(results, k, curve, time):
             x, lowest, median, highest = repeated
             lines[k] = x, median
             edges += lowest, highest
             marks.append(band(x, lowest, highest, theme.solvers[k], 0.2))
-            keys.append(Key(f"median and range of {counted(len(results[REPEATS[k]].runs), 'seed')}", theme.solvers[k]))
+            seeds.add(len(results[REPEATS[k]].runs))
+    if seeds:
+        up_to = "up to " if len(seeds) > 1 else ""
+        keys.append(Key(f"median and range of {up_to}{counted(max(seeds), 'seed')}", theme.muted))
     end, first = max(float(x[-1]) for x, _ in lines) or 1.0, float(ys[0][0])
     low, high = min(float(y.min()) for y in edges), max(float(y.max()) for y in edges)
     if curve == "objective":  # a diverging run leaves by the top, and does not flatten the others
@@ -146,4 +150,6 @@ def convergence_picture(state: ViewState, width: float, height: float) -> Pictur
     marks += (Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card)) for k in state.back_to_front)
     if state.for_export or state.theme.scale > 1:  # the list of solvers is not in view
         keys = [*map(Key, results.names, theme.solvers), *keys]
-    return Picture(frame, axes, backdrop, marks, keys, (1, 0.5 if curve == "objective" else 1))
+    is_noisy = any(map(results.get, REPEATS))  # then the curves stay near the top
+    corner = (1, 0) if is_noisy else (1, 1)
+    return Picture(frame, axes, backdrop, marks, keys, (1, 0.5) if curve == "objective" else corner)

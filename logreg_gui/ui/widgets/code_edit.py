@@ -87,6 +87,7 @@ class CodeEdit(QPlainTextEdit):
         super().__init__(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
         self.faulty_line: int | None = None
         self._highlighter, self._numbers = Highlighter(self.document()), LineNumbers(self)
+        self.setCornerWidget(QWidget())  # the style's own is a box
         self.setStyleSheet(f'font-family: "{QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()}"')
 
     @property

@@ -133,7 +133,7 @@ class Window(QMainWindow):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         plot_area = self.plot_area
-        plots = plot_area.boundary.plot, self._top, plot_area.boundary, self.slide
+        plots = plot_area.boundary.plot, self._top, plot_area.boundary, self.slide, plot_area.code
         stops = tab_stops(
             (*plots, self.sidebar, plot_area.surface, plot_area.tabs, self.presenter_controls, self.timeline)
         )

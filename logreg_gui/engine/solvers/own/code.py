@@ -32,12 +32,9 @@ NAMELESS = "Your solver"
 Function = Callable[..., Any]
 
 TEMPLATE = """\
-import numpy as np
-
-# f is the objective per row: f.value(w), f.gradient(w),
-# f.gradient(w, rows), f.hessian(w), f.prox(w, step), f.rows.
-# Keyword defaults become sliders.
-def heavy_ball(f, w, step=0.5, beta=0.5):
+# Per row: f.value(w), f.gradient(w), f.hessian(w),
+# f.gradient(w, rows), f.rows; for L1, f.prox(w, step).
+def heavy_ball(f, w, step=0.5, beta=0.5):  # sliders
     velocity = np.zeros_like(w)
     while True:
         velocity = beta * velocity - step * f.gradient(w)
