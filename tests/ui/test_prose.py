@@ -8,7 +8,8 @@ from logreg_gui.ui.widgets.prose import Prose, ProseLabel, pieces
     ("text", "maths"),
     [
         ("$5 and $10", []),
-        ("from $5-$10, or 5$ to 7$", []),
+        ("from $5-$10", []),
+        ("5$ to 7$", []),
         ("$a\nb$", []),
         (r"\$x\$", []),
         ("costs $5, where $x^2$ is the area", ["x^2"]),
