@@ -9,7 +9,8 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Array, Mask, Matrix, Vector
 from logreg_gui.engine.links import Logit
 from logreg_gui.engine.optimum import Optimum
-from logreg_gui.engine.profile import Z_95, Profiles, seconds_for_profiles
+from logreg_gui.engine.profile import Z_95 as Z_95
+from logreg_gui.engine.profile import Profiles, seconds_for_profiles
 from logreg_gui.engine.statistics import (
     chi_square_tail,
     covariance_root,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from logreg_gui.analysis.solving import plan
 from logreg_gui.engine.driver import Ending, Outcome, Run
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.limits import MAX_ITERATIONS, counted
+from logreg_gui.scene.edits import start_at
 from logreg_gui.scene.race import with_solver
 from logreg_gui.scene.scene import Scene, Start, changed
 
@@ -31,6 +33,7 @@ class Remedy:
 class Verdict:
     text: str
     remedy: Remedy | None = None
+    alternative: Remedy | None = None
 
 
 def setting(label: str, path: str, value: object) -> Remedy:
@@ -42,6 +45,7 @@ def solver_change(label: str, **fields: object) -> Remedy:
 
 
 ADD_L2 = Remedy("Add L2", lambda s: replace(s, model=replace(s.model, penalty="l2", strength=s.model.strength or 1.0)))
+USE_FIRTH = setting("Use Firth", "model.penalty", "firth")
 STANDARDIZE = setting("Standardize", "model.standardize", True)
 USE_NEWTON = Remedy("Use Newton", lambda scene: with_solver(scene, "newton"))
 
@@ -73,6 +77,8 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
     scene, model, optimum = results.scene, results.model, results.optimum
     if isinstance(results.trouble, NothingToFitError):
         return Verdict(results.trouble.invitation)
+    if model is None and scene.model.penalty == "firth" and not scene.suits_firth:
+        return Verdict(str(results.trouble), replace_fields(ADD_L2, label="Use L2"))
     if model is None:
         simpler = (
             setting("Use linear features", "model.features", "linear") if scene.model.features != "linear" else None
@@ -82,7 +88,7 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
     if failed := failure(solver, run):
         return Verdict(failed, None if scene.solver.code else USE_NEWTON)
     if iteration is not None and iteration < run.iterations:
-        return _on_the_way(solver, run, iteration, optimum)
+        return _on_the_way(scene, solver, run, iteration, optimum)
     figures, accuracy = f"Objective {readable(run.objective[-1])}", results.get(ACCURACY)
     figures += "." if accuracy is None else f", accuracy {accuracy:.1%}."
     if scene.start.by_hand:
@@ -93,7 +99,7 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
         return Verdict(f"{solver} is at iteration {run.iterations:,}…" if not run.ending else "Checking the optimum…")
     steps = counted(run.iterations, "iteration")
     if outcome is Outcome.SEPARATED:
-        return Verdict(_separated(optimum), ADD_L2)
+        return Verdict(_separated(optimum), ADD_L2, USE_FIRTH if scene.suits_firth else None)
     if outcome is Outcome.CONVERGED:
         return _converged(results, model, optimum, f"{solver} converged in {steps}.", figures)
     if outcome is Outcome.DIVERGED:
@@ -104,6 +110,9 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
         remedy = STANDARDIZE if model.problem.scaling else ADD_L2 if model.problem.penalty.absent else None
         return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
+    if model.problem.penalty.firth and run.gradient_norm[-1] < 1e-6:
+        lowest = Remedy("Start at the lowest", lambda scene: start_at(scene, optimum.weights))
+        return Verdict(f"{solver} found a local minimum, {gap}: Firth's objective is not convex.", lowest)
     unscaled = model.problem.scaling is not None
     if outcome is Outcome.MAX_ITER and _bounces(run, optimum) and (calmer := _calmer(model, run)):
         return Verdict(f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle.", calmer)
@@ -139,11 +148,11 @@ def _separated(optimum: Optimum) -> str:
     return f"These features {how}, so the weights grow without end."
 
 
-def _on_the_way(solver: str, run: Run, iteration: int, optimum: Optimum | None) -> Verdict:
+def _on_the_way(scene: Scene, solver: str, run: Run, iteration: int, optimum: Optimum | None) -> Verdict:
     objective = run.objective[iteration]
     said = f"{solver} at iteration {iteration:,}: objective {readable(objective)}"
     if optimum and optimum.separation:
-        return Verdict(f"{said}. {_separated(optimum)}", ADD_L2)
+        return Verdict(f"{said}. {_separated(optimum)}", ADD_L2, USE_FIRTH if scene.suits_firth else None)
     if optimum and optimum.certain:
         return Verdict(f"{said}, {max(objective - optimum.objective, 0):.2g} above the optimum.")
     return Verdict(f"{said}.")

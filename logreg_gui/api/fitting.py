@@ -34,6 +34,7 @@ from logreg_gui.scene.edits import start_at
 from logreg_gui.scene.scene import Scene, changed
 
 T = TypeVar("T")
+ARRAY_ROLES = ("counts", "trials", "failures")  # beside y, these may be arrays too
 Floats = NDArray[np.float64]
 ByClass = dict[str, dict[str, T]]  # {class: {term: value}}
 
@@ -103,11 +104,18 @@ class FittedModel:
             errors = inference.infer(self._model, self._optimum, self._weights).errors
         return None if errors is None else report.by_class(self._model, errors)
 
+    @cached_property
+    def intervals(self) -> ByClass[list[float]] | None:
+        """{class: {term: [low, high]}}, 95%: from the profile likelihood, or Wald's for a large model."""
+        with _as_value_errors():
+            ends = self._results(self._scene, derived.INTERVALS)[derived.INTERVALS].interval
+        return None if ends is None else report.by_class(self._model, np.stack(ends, axis=-1))
+
     def summary(self) -> dict[str, Any]:
         """Return the object that `logreg-gui fit --json` prints."""
         with _as_value_errors():
-            results = self._results(self._scene, derived.ESTIMATES)
-            return report.summary(results, results[derived.ESTIMATES], self._guessed)
+            results = self._results(self._scene, derived.INTERVALS)
+            return report.summary(results, results[derived.INTERVALS], self._guessed)
 
     def predict_proba(self, x: Any) -> Floats:
         """Return rows × classes. A row with a missing input gets NaN.
@@ -190,7 +198,8 @@ def fit(data: Any, y: ArrayLike | None = None, **options: Any) -> FittedModel:
     Bad arguments raise a ValueError that names the cause.
     """
     with _as_value_errors():
-        chosen = from_keywords(options)
+        arrays = {role: options[role] for role in ARRAY_ROLES if np.ndim(options.get(role, 0)) and y is not None}
+        chosen = from_keywords(options | {role: f"({role})" for role in arrays})
         if isinstance(data, str | PathLike):
             if y is not None:
                 raise InputError("A file holds its own labels: leave out y, and name their column with target.")
@@ -198,7 +207,7 @@ def fit(data: Any, y: ArrayLike | None = None, **options: Any) -> FittedModel:
             scene, guessed = open_scene(chosen)
         else:
             idle.refuse(chosen, ("sheet",), "applies only to a workbook")
-            scene = table_scene(_table(data, y, chosen), "Data from Python", chosen)
+            scene = table_scene(_table(data, y, arrays, chosen), "Data from Python", chosen)
             guessed = guesses(scene, chosen)
         return FittedModel(scene, [with_keywords(guess) for guess in guessed])
 
@@ -211,7 +220,7 @@ def _with_keywords(solver: Function, keywords: dict[str, Any]) -> Function:
     return partial(solver, **keywords)
 
 
-def _table(data: Any, y: ArrayLike | None, options: Options) -> Table:
+def _table(data: Any, y: ArrayLike | None, arrays: dict[str, Any], options: Options) -> Table:
     """With `y`, nothing is guessed: it is the target, and every other column is an input."""
     if y is None and not in_memory.has_names(data):
         raise InputError("An array needs its labels too: fit(x, y).")
@@ -222,8 +231,15 @@ def _table(data: Any, y: ArrayLike | None, options: Options) -> Table:
     if not columns:
         raise InputError("x has no columns.")
     names = [column.name for column in columns]
-    options.target, options.columns = distinct([*names, "y"])[-1], options.columns or names
-    return in_memory.table_of([*columns, in_memory.column_of(options.target, y)])
+    inputs = [name for name in names if name not in (options.counts, options.trials, options.failures)]
+    options.target, options.columns = (
+        distinct([*names, "y"])[-1],
+        options.columns or (None if options.terms else inputs),
+    )
+    if options.trials or options.failures:
+        options.successes = options.successes or options.target
+    counting = [in_memory.column_of(getattr(options, role), values) for role, values in arrays.items()]
+    return in_memory.table_of([*columns, *counting, in_memory.column_of(options.target, y)])
 
 
 @contextmanager

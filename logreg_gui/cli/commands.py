@@ -11,7 +11,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from logreg_gui import __version__
-from logreg_gui.analysis.derived import COEFFICIENTS, ESTIMATES
+from logreg_gui.analysis.derived import COEFFICIENTS, INTERVALS
 from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.analysis.verdict import failure
 from logreg_gui.cli.oversize import refuse_oversize
@@ -89,7 +89,7 @@ def fit(args: Options) -> int:
     if args.earlier_solvers:
         raise InputError("fit takes one --solver. To race several, use render or the window.")
     scene, guesses = _scene(args)
-    wanted = ESTIMATES if args.json else COEFFICIENTS
+    wanted = INTERVALS if args.json else COEFFICIENTS
     results = _solved(replace(scene, solvers=(scene.solver,), selected=0), wanted)
     if results.run.ending is Ending.NOT_RUN:
         raise InputError(f"{failure(results.names[0], results.run)} {RUN_IT}")

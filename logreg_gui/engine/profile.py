@@ -159,4 +159,4 @@ def seconds_for_profiles(problem: Problem) -> float:
     )
     if problem.penalty.firth:
         evaluation = 20 * evaluation + 5e-10 * min(problem.rows * size**3, 3e8)
-    return 16 * size * evaluation
+    return 10 * size * evaluation

@@ -175,7 +175,7 @@ def notes(results: Results) -> list[str]:
 def by_class(model: Model, values: Array) -> dict[str, dict[str, Any]]:
     """Turn outputs × terms into {class: {term: value}}. An aliased term has no error or interval, and is left out."""
     names, rows = model.features.names, values.tolist()
-    known = ~np.isnan(values).reshape(len(rows), len(names), -1).any(axis=2)
+    known = np.asarray(~np.isnan(values).reshape(len(rows), len(names), -1).any(axis=2)).tolist()
     return {name: dict(compress(zip(names, row), kept)) for name, row, kept in zip(model.output_names, rows, known)}
 
 

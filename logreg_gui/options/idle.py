@@ -44,8 +44,10 @@ def check_output(options: Options) -> None:
 
 def check_model(scene: Scene, options: Options) -> None:
     model = scene.model
-    if model.penalty == "none":
+    if not model.has_strength:
         refuse(options, ("strength",), "needs --penalty l2, l1 or elasticnet")
+    if model.features != "linear":
+        refuse(options, ("terms",), f"does not apply to {model.features} features, which make their own terms")
     if model.penalty != "elasticnet":
         refuse(options, ("l1_ratio",), "needs --penalty elasticnet")
     if model.multiclass != "pivot":

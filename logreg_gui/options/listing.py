@@ -130,6 +130,12 @@ GROUPS = {
     "data": [
         Option("target", text, "COL", "the column of classes (default: guessed)"),
         Option("columns", text, "COL", "the inputs (default: guessed)", "list"),
+        Option("terms", text, "TERM", "terms made of columns: x, x^2, log(x), sqrt(x) or a:b", "list"),
+        Option("reference", text, "COL=LEVEL", "the level that the others are compared with (default: first)", "pairs"),
+        Option("counts", text, "COL", "the number of cases that each row stands for (default: guessed)"),
+        Option("successes", text, "COL", "in place of a target: successes, out of --trials or beside --failures"),
+        Option("trials", text, "COL"),
+        Option("failures", text, "COL"),
         Option("positive", text, "LABEL", "the class whose probability is modelled (default: guessed)"),
         Option("categories", text, "COL", "columns of numbers to treat as categories", "list"),
         Option("sheet", text, "NAME", "the sheet of a workbook"),

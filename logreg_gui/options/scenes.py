@@ -1,6 +1,7 @@
 """From a file and options to the Scene that they describe."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -14,9 +15,11 @@ from logreg_gui.options import idle
 from logreg_gui.options.listing import Options, check_for
 from logreg_gui.scene import files, sources
 from logreg_gui.scene.edits import reconciled
+from logreg_gui.scene.grouping import source_table
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.race import own_solver, solver_of, with_run_seeds
-from logreg_gui.scene.scene import Scene, SolverSpec, changed
+from logreg_gui.scene.scene import Data, Scene, SolverSpec, changed
+from logreg_gui.scene.terms import plain_terms
 
 MODEL_OPTIONS = (
     "features",
@@ -30,6 +33,7 @@ MODEL_OPTIONS = (
     "balanced",
     "holdout",
 )
+COUNTING_OPTIONS = ("counts", "successes", "trials", "failures")
 STOPPING_FIELDS = {"max_iter": "max_iter", "tol": "tolerance", "stop": "rule"}
 
 
@@ -50,10 +54,46 @@ def check_before_reading(options: Options) -> None:
         with_options(sources.with_table(Scene(stand_in), stand_in), without_labels)
 
 
+def _roles(table: Table, options: Options) -> dict[str, Any]:
+    """Return the arguments of `table_data`. Beside --terms, each of --columns is a term too."""
+    counting = _given(options, COUNTING_OPTIONS)
+    if counting and set(counting) not in ({"counts"}, {"successes", "trials"}, {"successes", "failures"}):
+        raise InputError("Give either --counts, or --successes with one of --trials and --failures.")
+    plain = plain_terms(table[name].name for name in options.columns or ())
+    terms = [*plain, *options.terms] if options.terms else []
+    return {
+        "target": options.target,
+        "inputs": options.columns,
+        "terms": terms,
+        "references": options.reference,
+        **counting,
+    }
+
+
+def _with_other_roles(old: Data, options: Options) -> Data:
+    """Keep the roles that the options leave open. A new target has its inputs guessed anew."""
+    table = source_table(old)
+    roles = _roles(table, options)
+    roles["target"] = options.target or options.successes or old.target
+    if not (options.target or options.successes or options.columns or options.terms):
+        counting = {table[str(name)].name for name in _given(options, COUNTING_OPTIONS).values()}
+        roles |= {"inputs": [name for name in old.inputs if name not in counting], "terms": old.terms}
+        roles["references"] = dict(old.references) | {
+            table[name].name: level for name, level in options.reference.items()
+        }
+    if not _given(options, COUNTING_OPTIONS):
+        if old.grouping is None:
+            roles["counts"] = old.counts
+        elif table[roles["target"]].name == old.target:
+            roles |= {"successes": old.target, old.grouping.other_holds: old.grouping.other}
+    table = table.with_column(table[old.target].as_numbers())
+    return sources.table_data(table, old.title, **roles, guess_counted=False)
+
+
 def table_scene(table: Table, title: str, options: Options) -> Scene:
     for name in options.categories or ():
         table = table.with_column(table[name].as_categories())
-    data = sources.table_data(table, title, options.target, options.columns)
+    data = sources.table_data(table, title, **_roles(table, options))
     for name in options.categories or ():
         if table[name].name not in (data.target, *data.inputs):
             raise InputError(f"--categories names {name!r}, which is not among the inputs; see --columns.")
@@ -71,17 +111,8 @@ def open_content(options: Options, progress: Progress = lambda _: None) -> tuple
     content = files.load(options.file) if options.file else sources.opening_scene()
     if isinstance(content, Lesson):
         return content, []
-    if options.target or options.columns:
-        old = content.data
-        content = sources.with_columns(
-            content,
-            sources.table_data(
-                old.table.with_column(old.table[old.target].as_numbers()),
-                old.title,
-                options.target or old.target,
-                options.columns,
-            ),
-        )
+    if any(getattr(options, name) for name in ("target", "columns", "terms", "reference", *COUNTING_OPTIONS)):
+        content = sources.with_columns(content, _with_other_roles(content.data, options))
     return reconciled(content, with_options(content, options)), []
 
 
@@ -94,11 +125,11 @@ def open_scene(options: Options) -> tuple[Scene, list[str]]:
 
 def guesses(scene: Scene, options: Options) -> list[str]:
     data, said = scene.data, []
-    if not options.target:
+    if not options.target and not data.grouping:
         said.append(f"Guessed the target: {data.target}. Choose another with --target.")
-    if not options.columns:
+    if not options.columns and not options.terms:
         said.append(f"Guessed the inputs: {', '.join(data.inputs)}. Choose others with --columns.")
-    if not options.positive and scene.positive is not None:
+    if not options.positive and scene.positive is not None and not data.grouping:
         said.append(f"Guessed the positive class: {scene.positive}. Choose the other with --positive.")
     return said
 

@@ -10,11 +10,10 @@ import numpy as np
 
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Table
 from logreg_gui.engine.names import distinct
-from logreg_gui.limits import MAX_ROWS, InputError
+from logreg_gui.limits import MAX_CASES, MAX_ROWS, InputError
 from logreg_gui.scene.scene import Data, Grouping
 
 OUTCOMES = ("no", "yes")
-MAX_CASES = 10**12
 
 
 def as_counts(column: Column) -> Column:

@@ -164,9 +164,11 @@ def _without(table: Table, name: str) -> Table:
 
 
 def _guess_counting(table: Table, target: str | None, inputs: tuple[str, ...]) -> dict[str, str]:
-    if grouping := guess_grouping(table, target, exclude=inputs):
+    if target and len(inputs) >= len(table.columns) - 1:  # no column is left
+        return {}
+    if grouping := guess_grouping(table, target, exclude=set(inputs)):
         return grouping
-    counts = guess_counts(table, exclude=(*inputs, target or ""))
+    counts = guess_counts(table, exclude={*inputs, target or ""})
     return {"counts": counts} if counts else {}
 
 

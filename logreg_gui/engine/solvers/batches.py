@@ -11,6 +11,8 @@ from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.setting import Setting, Value, Values
 from logreg_gui.engine.solvers.base import Calmer, Step, stepping
 
+MOST_DEALT = 10_000_000
+
 
 def batch_used(size: Value, rows: int) -> int:
     """Return the largest batch that `batches` deals."""
@@ -43,6 +45,8 @@ AVERAGING = Setting(
 def batches(rows: int, size: int, seed: int) -> Iterator[Indices]:
     """Deal the shuffled rows into batches of nearly one size, again and again."""
     random = np.random.default_rng(seed)
+    while rows > MOST_DEALT:  # only counted rows stand for so many cases, and no run would meet one of them twice
+        yield random.integers(rows, size=size)
     count = -(-rows // size)
     while True:
         order = random.permutation(rows)

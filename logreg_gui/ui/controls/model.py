@@ -1,5 +1,6 @@
 """The Features, Regularization, Model and Compare sections."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,13 +9,15 @@ from logreg_gui.analysis.rivals import laplace_obstacle
 from logreg_gui.engine.features import FEATURE_MAPS, FEATURE_SETTINGS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting
+from logreg_gui.engine.terms import Terms
 from logreg_gui.limits import counted
 from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, changed
+from logreg_gui.scene.terms import spelled
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range, Switch, setting_field
 from logreg_gui.ui.controls.section import Folded, Note, Section
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
-from logreg_gui.ui.widgets.basic import label
+from logreg_gui.ui.widgets.basic import Button, label, shortened
 
 STRENGTHS = Range(1e-4, 1e4, log=True, typed=(0, MAX_STRENGTH))
 BAYES = {"off": "Off", "plugin": "Plug-in map", "montecarlo": "Monte Carlo map", "moderated": "Moderated map"}
@@ -22,8 +25,11 @@ NAIVE_BAYES = {"off": "Off", "separate": "Own variances", "shared": "Shared vari
 
 
 def feature_fields(session: Session, name: str = "Kind") -> list[Field]:
-    kinds = {key: kind.label for key, kind in FEATURE_MAPS.items()}
     tip = "The model is linear in these terms. Richer terms let the boundary curve."
+
+    def kinds(scene: Scene) -> dict[str, str]:
+        labels = {key: kind.label for key, kind in FEATURE_MAPS.items()}
+        return labels | {"linear": Terms.label} if scene.data.terms else labels
 
     def applies(setting: Setting, scene: Scene) -> bool:
         return setting in FEATURE_MAPS[scene.model.features].settings
@@ -34,16 +40,22 @@ def feature_fields(session: Session, name: str = "Kind") -> list[Field]:
     return [Choice(session, name, tip, "model.features", kinds), *settings]
 
 
+def _penalty_options(scene: Scene) -> dict[str, str]:
+    offers_firth = scene.suits_firth or scene.model.penalty == "firth"
+    return {kind: name for kind, name in PENALTIES.items() if offers_firth or kind != "firth"}
+
+
 def penalty_fields(session: Session) -> list[Field]:
+    tip = "L2 shrinks all weights. L1 sets some to exactly zero. Firth's keeps them finite, with tests and no λ."
     return [
-        Choice(session, "Penalty", "L2 shrinks all weights. L1 sets some to exactly zero.", "model.penalty", PENALTIES),
+        Choice(session, "Penalty", tip, "model.penalty", _penalty_options),
         Number(
             session,
             "λ",
             "The penalty's strength: scikit-learn's 1/C.",
             "model.strength",
             STRENGTHS,
-            lambda s: s.model.penalty != "none",
+            lambda s: s.model.has_strength,
         ),
         Number(
             session,
@@ -94,7 +106,16 @@ def holdout_field(session: Session) -> Field:
     return Number(session, "Hold out", tip, "model.holdout", Range(0, 0.5))
 
 
-def _model_fields(session: Session) -> list[Any]:
+def _terms_in_words(scene: Scene) -> str:
+    terms = scene.data.terms
+    if not terms:
+        return "Powers, logarithms and interactions"
+    if scene.model.features != "linear":
+        return f"{FEATURE_MAPS[scene.model.features].label} features replace your terms."
+    return shortened(" + ".join(map(spelled, terms)), 90)
+
+
+def _model_fields(choose_columns: Callable[[], None], session: Session) -> list[Any]:
     def many(scene: Scene) -> bool:
         return not two_classes(scene)
 
@@ -108,6 +129,7 @@ def _model_fields(session: Session) -> list[Any]:
     )
     links = {name: link.label for name, link in LINKS.items()}
     return [
+        Note(_terms_in_words, Button("Terms…", "Choose terms and reference levels", choose_columns)),
         Choice(
             session,
             "Link",
@@ -161,12 +183,12 @@ def _model_fields(session: Session) -> list[Any]:
     ]
 
 
-def model_section(session: Session) -> Folded:
+def model_section(session: Session, choose_columns: Callable[[], None]) -> Folded:
     def summary(scene: Scene) -> str:
         kind = scene.model.link if two_classes(scene) else MULTICLASS[scene.model.multiclass].lower()
         return f"{kind}, {len(_class_options(scene))} classes"
 
-    return Folded(session, "Model", summary, _model_fields)
+    return Folded(session, "Model", summary, partial(_model_fields, choose_columns))
 
 
 def _bayes_options(scene: Scene) -> dict[str, str]:

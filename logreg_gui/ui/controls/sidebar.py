@@ -34,7 +34,7 @@ class Sidebar(QScrollArea):
             model.FeatureSection(session),
             model.penalty_section(session),
             SolverSection(session, race),
-            model.model_section(session),
+            model.model_section(session, choose_columns),
             model.compare_section(session),
         ]
         self.setWidget(holder(box(*self.sections, None, down=True, spacing=7)))

@@ -31,7 +31,10 @@ class TermsEditor(QWidget):
         super().__init__()
         self._terms, self._inputs = list(terms), columns_of(terms)
         self._table: Table | None = None
-        self._list = QListWidget(flow=QListView.Flow.LeftToRight, isWrapping=True, spacing=3)
+        self._list = QListWidget()
+        self._list.setFlow(QListView.Flow.LeftToRight)
+        self._list.setWrapping(True)
+        self._list.setSpacing(3)
         self._list.setResizeMode(QListView.ResizeMode.Adjust)
         self._list.setLayoutMode(QListView.LayoutMode.Batched)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from logreg_gui.analysis.derived import OPTIMUM, RUNS
-from logreg_gui.analysis.verdict import Verdict, verdict
+from logreg_gui.analysis.verdict import Remedy, Verdict, verdict
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import framed
 from logreg_gui.ui.panels import tools
@@ -59,13 +59,15 @@ class BoundaryCard(Card):
             "Fit to view", "Show all the points (F)", lambda: session.edit("", framed), "fit-to-screen-outline"
         )
         self._title = label("Decision boundary", "title")
-        self.remedy = Button("Remedy", "Apply this remedy", self._apply_remedy)
-        self.remedy.setObjectName("remedy")
+        self.remedy = Button("Remedy", "Apply this remedy", lambda: self._apply(self._verdict.remedy))
+        self.alternative = Button("Other remedy", "Apply this remedy", lambda: self._apply(self._verdict.alternative))
+        for button in self.remedy, self.alternative:
+            button.setObjectName("remedy")
         views = self._scale, self._solid, model, fill_button(session, "boundary")
         self.column.addWidget(Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0)))
         self.column.addWidget(self.plot, 1)
         self.column.addWidget(self._slice)
-        self.column.addLayout(footer := box(self.sentence, self.remedy, spacing=8))
+        self.column.addLayout(footer := box(self.sentence, self.remedy, self.alternative, spacing=8))
         footer.setStretch(0, 1)
         session.scene_changed.connect(self._show_scene)
         session.redrawn.connect(self._show)
@@ -104,13 +106,14 @@ class BoundaryCard(Card):
                 silent if state.concealed or late or not state.results else verdict(state.results, iteration)
             )
             self.sentence.say(self._verdict.text)
-            if remedy := self._verdict.remedy:
-                self.remedy.setText(literal(remedy.label))
-                self.remedy.setAccessibleName(remedy.label)
-            self.remedy.setVisible(bool(remedy))
+            for button, remedy in (self.remedy, self._verdict.remedy), (self.alternative, self._verdict.alternative):
+                if remedy:
+                    button.setText(literal(remedy.label))
+                    button.setAccessibleName(remedy.label)
+                button.setVisible(bool(remedy))
 
-    def _apply_remedy(self) -> None:
-        if remedy := self._verdict.remedy:
+    def _apply(self, remedy: Remedy | None) -> None:
+        if remedy:
             was_held = self.session.scene.start.by_hand
             self.session.edit(remedy.label, remedy.edit)
             if was_held:

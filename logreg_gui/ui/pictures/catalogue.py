@@ -13,6 +13,7 @@ from logreg_gui.analysis.derived import (
     PATH,
     POSTERIOR,
     PREDICTION,
+    PROFILE,
     PULLS,
     QUALITY,
     REPEATS,
@@ -24,6 +25,7 @@ from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.scene import Look
 from logreg_gui.ui.pictures import charts
 from logreg_gui.ui.pictures.boundary import boundary_picture
+from logreg_gui.ui.pictures.coefficients import odds_picture, profile_picture
 from logreg_gui.ui.pictures.curve import curve_picture
 from logreg_gui.ui.pictures.progress import convergence_picture
 from logreg_gui.ui.pictures.step import step_picture
@@ -48,7 +50,8 @@ CHARTS = {
     "surface": Chart(surface_picture, LOSS_SURFACE, (POSTERIOR,)),
     "convergence": Chart(convergence_picture, OPTIMUM, REPEATS),
     "step": Chart(step_picture, STEP),
-    "odds": Chart(charts.odds_picture, COEFFICIENTS),
+    "odds": Chart(odds_picture, COEFFICIENTS),
+    "profile": Chart(profile_picture, PROFILE, (COEFFICIENTS,)),
     "path": Chart(charts.path_picture, PATH),
     "validation": Chart(charts.validation_picture, PATH),
     "roc": Chart(charts.roc_picture, QUALITY),
@@ -68,7 +71,8 @@ def needs(names: Iterable[str]) -> tuple[Derived[Any], ...]:
 def in_view(look: Look) -> list[str]:
     """Return the plots that the window shows. A tab's table needs what its first plot needs."""
     quality = "roc" if look.quality == "scores" else look.quality
-    tab = {"coefficients": "odds", "quality": quality}.get(look.tab, look.tab)
+    coefficients = "profile" if look.profiled and look.coefficients == "table" else "odds"
+    tab = {"coefficients": coefficients, "quality": quality}.get(look.tab, look.tab)
     return [tab if panel == "tabs" else panel for panel in look.panels]
 
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.analysis.derived import COEFFICIENTS, PATH, QUALITY
-from logreg_gui.analysis.odds import level_terms, natural_units
+from logreg_gui.analysis.derived import PATH, QUALITY
 from logreg_gui.engine.arrays import Matrix
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.race import run_colours
@@ -12,50 +11,12 @@ from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
-from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
+from logreg_gui.ui.plotting.ticks import log_axis
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import racing
 
 RATES = Frame(-0.03, 1.03, -0.04, 1.04)
-MOST_ROWS = 14
 MOST_PATHS = 60
-
-
-def odds_picture(state: ViewState, width: float, height: float) -> Picture:
-    if state.model is None or (table := state.shown.get(COEFFICIENTS)) is None:
-        return waiting(state, "The plot of odds ratios")
-    theme, model = state.theme, table.model
-    if not table.has_odds:
-        return message(" ".join(table.notes), theme)
-    slopes = np.flatnonzero(np.arange(model.problem.size) % model.problem.shape[1] >= model.features.intercept)
-    shown = slopes[: max(min(MOST_ROWS, int(height / theme.px(15))), 1)]
-    low, high = table.interval or (table.estimates, table.estimates)
-    units, terms = natural_units(model), shown % model.problem.shape[1]
-    middle, low, high = (
-        ((values * units).ravel()[shown] / np.log(10)).clip(-100, 100) for values in (table.estimates, low, high)
-    )
-    rows = -np.arange(len(shown), dtype=float)
-    left, right = Frame.around(np.concatenate([low, high, [0]]), rows, 0.1)[:2]
-    frame = Frame(left, right, rows[-1] - 0.6, 0.6)
-    marks: list[Mark] = [Lines(line((0, frame.bottom), (0, frame.top)), theme.muted, 1, dash=DASHED)]
-    marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
-    marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
-    are_odds = level_terms(model)[terms]
-    names = map(_odds_name, (model.weight_names[j] for j in shown), units[terms], are_odds)
-    label = "odds ratio for one unit" if (units[terms] == 1).all() else "odds ratio"
-    if are_odds.any():
-        label = "odds" if are_odds.all() else "odds or odds ratio"
-    if table.interval is not None:
-        label += ", with its 95% interval"
-    caption = f"The first {len(shown)} of {len(slopes)} terms." if len(shown) < len(slopes) else ""
-    axes = log_axis(label, left, right, grid=False), Axis("", tuple(zip(rows.tolist(), names)), grid=True)
-    return Picture(frame, axes, marks, caption=caption)
-
-
-def _odds_name(name: str, unit: float, is_odds: bool) -> str:
-    if is_odds:
-        return f"odds at {name}"
-    return name if unit == 1 else f"{name}, per {power_of_ten(round(np.log10(unit)))}"
 
 
 def path_picture(state: ViewState, width: float, height: float) -> Picture:
@@ -79,7 +40,7 @@ def path_picture(state: ViewState, width: float, height: float) -> Picture:
     ]
     keys = [Key(path.names[j], colour) for j, colour in zip(order[: 6 if height > theme.px(170) else 2], colours)]
     marks += _lambda_line(state, frame)
-    kind = "If there were an L2 penalty. " * (spec.penalty == "none")
+    kind = "If there were an L2 penalty. " * (not spec.has_strength)
     return Picture(frame, (log_axis("λ", *frame[:2], grid=False), Axis("weight")), marks, (), keys, caption=kind)
 
 

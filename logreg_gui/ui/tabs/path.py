@@ -14,7 +14,7 @@ from logreg_gui.ui.widgets.basic import Button, Caption, box
 
 
 def with_strength(scene: Scene, strength: float) -> Scene:
-    penalty = "l2" if scene.model.penalty == "none" else scene.model.penalty
+    penalty = scene.model.penalty if scene.model.has_strength else "l2"
     return replace(scene, model=replace(scene.model, penalty=penalty, strength=float(f"{strength:.3g}")))
 
 
@@ -41,7 +41,7 @@ class PathPage(Page):
 
     def display(self, state: ViewState, results: Results | None) -> None:
         self.best.setEnabled(bool(_best(results)))
-        self._hint.say("With L2, if you add it." if state.scene.model.penalty == "none" else "Drag the line to set λ.")
+        self._hint.say("Drag the line to set λ." if state.scene.model.has_strength else "With L2, if you choose it.")
 
     def _drag(self, pointer: Pointer) -> None:
         if self.plots[0].picture.axes is not None and pointer.view.frame[:2] == self.plots[0].picture.frame[:2]:

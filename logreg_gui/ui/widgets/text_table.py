@@ -39,11 +39,11 @@ class _Cells(QAbstractTableModel):
 
 
 class TextTable(QTableView):
-    def __init__(self, name: str, may_turn: bool = False) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self.setTabKeyNavigation(False)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._cells, self._may_turn = _Cells(self), may_turn
+        self._cells = _Cells(self)
         self.rows: list[list[str]] = [[]]
         self.setModel(self._cells)
         self.setAccessibleName(name)
@@ -55,11 +55,8 @@ class TextTable(QTableView):
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
 
     def display(self, rows: list[list[str]]) -> None:
-        """The first row is the heading. A table that may turn does so where only that makes it fit."""
+        """The first row is the heading."""
         self.rows, cells = rows, self._cells
-        if self._may_turn and sum(self._widths(rows)) > self.width() and len(rows) < len(rows[0]):
-            turned = [list(column) for column in zip(*rows)]
-            rows = turned if sum(self._widths(turned)) <= self.width() else rows
         if (len(rows), rows[0]) == (len(cells.rows), cells.rows[0]):  # keep the scroll position during a drag
             cells.rows = rows
             self.viewport().update()
