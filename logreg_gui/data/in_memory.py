@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from logreg_gui.data.reading.collector import Collector
+from logreg_gui.data.reading.columns import Context, Declared, guess_column
 from logreg_gui.data.table import Column, Table, Values
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 
@@ -113,11 +115,22 @@ def _mixed(name: str, cells: list[Any], order: Any) -> Column:
     if order is None and all(issubclass(kind, date) for kind in kinds):
         moments = [None if cell is None else cell.isoformat()[:19] for cell in cells]
         return column_of(name, np.array(moments, dtype="datetime64[s]"))
-    labels = ["" if cell is None else _label(cell) for cell in cells]
-    occurring = set(labels) - {""}
-    levels = sorted(occurring) if order is None else [level for level in map(_label, order) if level in occurring]
-    codes = {level: float(code) for code, level in enumerate(levels)} | {"": np.nan}
-    return Column(name, np.array([codes[label] for label in labels]), tuple(levels))
+    if order is None:
+        return _texts(name, ["" if cell is None else _label(cell) for cell in cells])
+    occurring = set(cells) - {None}
+    labels = set(map(_label, occurring))
+    levels = tuple(dict.fromkeys(_label(level) for level in order if _label(level) in labels))
+    places = {level: code for code, level in enumerate(levels)}
+    codes = {cell: places[_label(cell)] for cell in occurring}
+    return Column(name, np.array([codes.get(cell, np.nan) for cell in cells], dtype=float), levels)
+
+
+def _texts(name: str, texts: list[str]) -> Column:
+    """A text means what it would in a file."""
+    collector = Collector()
+    collector.add(texts, is_text=True)
+    context = Context(np.arange(len(texts)), lambda row: f"index {row}")
+    return guess_column(name, collector.to_cells(), Declared(), context, lambda _: None)
 
 
 def _label(cell: object) -> str:

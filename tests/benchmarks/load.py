@@ -3,8 +3,8 @@
 import tempfile
 from pathlib import Path
 
-import duckdb
 import numpy as np
+import pandas as pd
 
 from logreg_gui.data.reading import read_table
 from tests.benchmarks.measure import fresh_seed, in_turn, row
@@ -22,7 +22,9 @@ def write_csv(path, rows, inputs=4):
 def run():
     with tempfile.TemporaryDirectory() as folder:
         write_csv(path := Path(folder) / "large.csv", 1_000_000)
-        works = (lambda: read_table(path), lambda: duckdb.read_csv(str(path)).fetchnumpy())
+        works = (lambda: read_table(path), lambda: pd.read_csv(path))
         ours, theirs = (work() for work in works)
-        assert (ours["x3"].values == theirs["x3"]).all() and (ours["label"].values == (theirs["label"] == "well")).all()
-        yield row("load: 1,000,000 rows (ms)", *in_turn(*works), "DuckDB's bare read", 0.5)
+        assert (
+            np.allclose(ours["x3"].values, theirs["x3"]) and (ours["label"].values == (theirs["label"] == "well")).all()
+        )
+        yield row("load: 1,000,000 rows (ms)", *in_turn(*works), "pandas' C reader", 0.3)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from logreg_gui.data.guessing import guess_inputs, guess_positive, guess_target
+from logreg_gui.data.guessing import guess_inputs, guess_positive, guess_target, unused_notes
 from logreg_gui.data.reading import read_table, read_text
 from logreg_gui.limits import InputError
 
@@ -49,7 +49,11 @@ def test_ids_names_and_constants_are_not_inputs():
             "y": [0, 1] * 20,
         }
     )
-    assert guess_inputs(table, "Y") == ("mass index", "dirty", "group")
+    assert guess_inputs(table, "Y") == ("mass index", "group")
+    said = " ".join(unused_notes(table, "y", used=["one"]))
+    assert "row 22: 'oops' is not a number" in said
+    assert "'site', which never varies" in said
+    assert "'one'" not in said
 
 
 @pytest.mark.parametrize("rows", [8, 40])
@@ -78,3 +82,27 @@ def test_nothing_to_guess():
 )
 def test_positive_class(levels, positive):
     assert guess_positive(levels) == positive
+
+
+def test_a_passenger_list_keeps_only_what_can_explain():
+    rows = range(120)
+    table = table_of(
+        {
+            "Survived": [n % 3 // 2 for n in rows],
+            "Class": ["first", "second", "third", "crew"] * 30,
+            "Age": ["" if n % 5 == 0 else 20 + n * 7 % 50 for n in rows],
+            "Ticket": [17_000 + n * 37 % 90 for n in rows],
+            "ticket price": [1_000 + n * 37 % 90 for n in rows],
+            "Deck": ["" if n % 4 else "AB"[n % 8 // 4] for n in rows],
+            "alive": [["no", "yes"][n % 3 // 2] for n in rows],
+        }
+    )
+    assert guess_target(table) == "Survived"
+    assert guess_inputs(table, "Survived") == ("Class", "Age", "ticket price")
+
+
+def test_a_survey_tools_records_are_neither_target_nor_inputs():
+    days = [f"2024-01-{n % 28 + 1:02}" for n in ROWS]
+    records = {"StartDate": days, "Duration (in seconds)": SIZES, "ResponseId": [f"R_{n}" for n in ROWS]}
+    table = table_of(records | {"Q1": SIZES, "Q2": ["a", "b"] * 20, "Finished": ["True"] * 39 + ["False"]})
+    assert (guess_target(table), guess_inputs(table, "Q2")) == ("Q2", ("Q1",))

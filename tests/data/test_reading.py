@@ -52,7 +52,7 @@ def test_samples_are_read_cell_for_cell(path):
 def test_a_small_ascii_file_imports_no_heavy_library():
     code = (
         "import sys, pathlib; from logreg_gui.data.reading import read_table; read_table(pathlib.Path(sys.argv[1]));"
-        "print([name for name in ('duckdb', 'chardet', 'python_calamine') if name in sys.modules])"
+        "print([name for name in ('pyreadstat', 'chardet', 'python_calamine') if name in sys.modules])"
     )
     assert subprocess.check_output([sys.executable, "-c", code, SAMPLES / "iris.csv"], text=True).strip() == "[]"
 

@@ -92,3 +92,32 @@ def test_a_mangled_sheet_ends_in_a_table_or_a_message(workbook, start, length, s
         assert len(read_table(path, "Visits")) > 0
     except InputError as error:
         assert len(str(error).splitlines()) == 1
+
+
+def test_merged_cells_hold_for_each_row_and_a_formula_needs_its_value(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["site", "dose", "double"], ["north", 1, "=B2*2"], [None, 2, 4], ["west", 3, 6], [None, 4, 8]]:
+        book.active.append([None, *row])
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "book.xlsx")
+    table = read_table(tmp_path / "book.xlsx")
+    assert_array_equal(table["site"].values, [0, 0, 1, float("nan")])
+    assert "row 2: a formula has no stored value" in table["double"].fault
+
+
+def test_merged_cells_in_opendocument(tmp_path):
+    book, sheet = OpenDocumentSpreadsheet(), Table(name="Data")
+    for values in [("x", "site"), ("1", "north"), ("2", ""), ("3", "west")]:
+        row = TableRow(parent=sheet)
+        for value in values:
+            span = {"numberrowsspanned": 2} if value == "north" else {}
+            TableCell(parent=row, valuetype="string", **span).addElement(P(text=value))
+    book.spreadsheet.addElement(sheet)
+    book.save(tmp_path / "book.ods")
+    assert read_table(tmp_path / "book.ods")["site"].values.tolist() == [0, 0, 1]
+
+
+def test_a_password_is_not_called_damage(tmp_path):
+    (tmp_path / "book.xlsx").write_bytes(b"\xd0\xcf\x11\xe0" + bytes(600) + "EncryptedPackage".encode("utf-16-le"))
+    with pytest.raises(InputError, match="password"):
+        read_table(tmp_path / "book.xlsx")

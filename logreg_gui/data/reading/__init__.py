@@ -1,7 +1,8 @@
 """Files and pasted cells, to tables.
 
-`delimited` and `workbook` turn bytes into rows, and `grid` turns rows into a table. Any thread may call these
-functions. `progress` is called often with a fraction, and may raise to cancel.
+A source (`splitting`, `workbook`, `arff`) yields batches of cells, `grid` finds the table among them, and `columns`
+types it by what `cells` says each text means. Any thread may call these functions. `progress` is called often with
+a fraction, and may raise to cancel.
 """
 
 import io
@@ -12,41 +13,103 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from logreg_gui.data.reading.delimited import find_encoding, read_delimited
+import numpy as np
+
+from logreg_gui.data.reading.arff import is_arff, read_arff
+from logreg_gui.data.reading.delimited import find_dialect, find_encoding
 from logreg_gui.data.reading.formulas import guarded, unguarded
-from logreg_gui.data.reading.progress import Progress
+from logreg_gui.data.reading.grid import check_rows, to_table
+from logreg_gui.data.reading.libsvm import is_libsvm, read_libsvm
+from logreg_gui.data.reading.progress import Progress, part, reporting
+from logreg_gui.data.reading.splitting import LONGEST_ROW, split_all
+from logreg_gui.data.reading.statistical import FORMATS, read_statistical
 from logreg_gui.data.reading.workbook import is_workbook, read_workbook, worksheet_names
 from logreg_gui.data.table import Table
-from logreg_gui.limits import MAX_FILE_BYTES, InputError
+from logreg_gui.limits import MAX_FILE_BYTES, MAX_ROWS, InputError
 
-__all__ = ["Progress", "check_readable", "guarded", "read_table", "read_text", "sheet_names", "unguarded"]
+__all__ = ["SUFFIXES", "Progress", "check_readable", "guarded", "read_table", "read_text", "sheet_names", "unguarded"]
+
+TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".libsvm", ".svm")
+SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *FORMATS)
+SAMPLE_LINES = 60
 
 
-def read_table(path: Path, sheet: str | None = None, progress: Progress = lambda _: None) -> Table:
-    """Read delimited text, or a sheet of a workbook: by default the first that holds a table."""
+def read_table(
+    path: Path, sheet: str | None = None, progress: Progress = lambda _: None, header: int | None = None
+) -> Table:
+    """Read a file of any kind. Of a workbook, read a sheet: by default the first that holds a table.
+
+    `header` is the number of the row of names, or 0 if there is none. By default it is found.
+    """
     with _open(path) as file:
         if is_workbook(file):
-            return read_workbook(file, sheet, progress)
+            return read_workbook(path, file, sheet, header, progress)
         if sheet is not None:
-            raise InputError(f"There is no sheet {sheet!r}: the file is text, not a workbook.")
-        encoding = find_encoding(file)
-        table = read_delimited(file, encoding, progress)
+            raise InputError(f"There is no sheet {sheet!r}: the file is not a workbook.")
+        if path.suffix.lower() in FORMATS:
+            encoding, table = "utf-8", read_statistical(path, file, progress)
+        else:
+            encoding = find_encoding(file)
+            table = _read_text(file, encoding, header, progress)
+    if header is not None and table.header_row is None:
+        raise InputError("No row can be chosen as the header: this kind of file names its columns itself.")
     if encoding.lower().startswith("utf"):
         return table
     note = f"The text is read as {encoding}. If letters look wrong, save the file as UTF-8."
     return replace(table, notes=(note, *table.notes))
 
 
-def read_text(text: str, progress: Progress = lambda _: None) -> Table:
+def read_text(text: str, progress: Progress = lambda _: None, header: int | None = None) -> Table:
     """Read cells pasted from a spreadsheet."""
     content = text.encode(errors="replace")
     _check_size(len(content), "The pasted text")
-    return read_delimited(io.BytesIO(content), "utf-8-sig", progress)
+    return _read_text(io.BytesIO(content), "utf-8-sig", header, progress)
+
+
+def _read_text(file: BinaryIO, encoding: str, header: int | None, progress: Progress) -> Table:
+    size = file.seek(0, io.SEEK_END)
+    if size > 2 * MAX_ROWS:
+        _check_length(file)
+    file.seek(0)
+
+    def report() -> None:
+        progress(0.8 * file.tell() / size)
+
+    typing = part(progress, 0.8, 1)
+    with io.TextIOWrapper(file, encoding, errors="replace") as text:
+        lines = iter(lambda: text.readline(LONGEST_ROW), "")
+        sample = _sample(lines)
+        text.seek(0)
+        if is_arff(sample):
+            return read_arff(reporting(text, report, every=200), typing)
+        if is_libsvm(sample):
+            return read_libsvm(reporting(text, report, every=200), typing)
+        dialect = find_dialect(sample)
+        return to_table(reporting(split_all(text, dialect), report), header, typing, dialect.separator)
+
+
+def _sample(lines: Iterator[str]) -> list[str]:
+    """Return the first lines that are not empty; fewer if they are long."""
+    sample: list[str] = []
+    for line in filter(str.strip, lines):
+        sample.append(line)
+        if len(sample) == SAMPLE_LINES or sum(map(len, sample)) > LONGEST_ROW // 4:
+            break
+    return sample
+
+
+def _check_length(file: BinaryIO) -> None:
+    """Refuse too many rows before reading any. A line is a row as long as no quote has come."""
+    file.seek(0)
+    rows = 0
+    while (block := file.read(200_000)) and b'"' not in block:
+        rows += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        check_rows(rows)
 
 
 def sheet_names(path: Path) -> list[str]:
     with _open(path) as file:
-        return worksheet_names(file) if is_workbook(file) else []
+        return worksheet_names(path, file) if is_workbook(file) else []
 
 
 def check_readable(path: Path) -> None:

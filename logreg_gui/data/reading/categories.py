@@ -1,60 +1,104 @@
-"""A column of text, to sorted levels."""
+"""A column of text, to levels in the order of a dictionary."""
 
+import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from heapq import merge
+from itertools import groupby
+from operator import itemgetter
 
 import numpy as np
 
-from logreg_gui.data.reading.cells import LABEL_OR_MISSING, MISSING, Cells, Positions, tidy
+from logreg_gui.data.reading.cells import MISSING, Cells, quoted, tidy
 from logreg_gui.data.reading.progress import BATCH, Progress
 from logreg_gui.data.table import Column, folded
 
+_NO, _YES = {"0", "no", "n", "false", "f"}, {"1", "yes", "y", "true", "t"}
+SYNONYMS = ((_NO, _YES), ({"f", "female"}, {"m", "male"}))  # two classes, each with its spellings
+SHORT_WORDS = {"no", "y", "n", "t", "f", "m", "ja", "si", "sí", "ok", "up", "on"}
 
-def as_categories(name: str, cells: Cells, progress: Progress) -> Column:
-    codes = _label_codes(cells)
+_PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "ı": "i"})
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_GENOTYPE = re.compile(r"(?:([a-z])/?\1 ?)+")
+
+
+def dictionary_key(text: str) -> str:
+    """Return what sorts é with e. Texts that differ only in case, spaces or a full stop have one key."""
+    if text.isascii():
+        plain = key = folded(text).removesuffix(".")
+    else:
+        key = folded(unicodedata.normalize("NFKC", text)).removesuffix(".")
+        plain = _ACCENTS.sub("", unicodedata.normalize("NFD", key)).translate(_PLAIN_LETTERS)
+    return key if plain == key else f"{plain}\0{key}"
+
+
+def are_synonyms(keys: set[str]) -> tuple[set[str], set[str]] | None:
+    """Return the two classes, if the labels spell them in more than one way, as 0, 1, no and yes do."""
+    return next((pair for pair in SYNONYMS if len(keys) > 2 and keys <= pair[0] | pair[1]), None)
+
+
+def as_categories(name: str, cells: Cells, order: Sequence[str] | None, progress: Progress) -> Column:
+    """Levels are sorted, and spellings of one label become one level, unless the file gives their `order`."""
+    codes = np.flatnonzero((cells.text_kinds > MISSING) & (cells.counts > 0))
     number_rows = ~np.isnan(cells.numbers)
-    numbers, number_codes = np.unique(cells.numbers[number_rows], return_inverse=True)
+    numbers, number_codes, number_counts = np.unique(cells.numbers[number_rows], False, True, True)
     texts = [cells.texts[code] for code in codes.tolist()] + [tidy(number) for number in numbers]
+    counts = [*cells.counts[codes].tolist(), *number_counts.tolist()]
 
-    levels: list[str] = []
-    level_of_text = np.empty(len(texts))
-    last_key = None
-    for done, (key, position) in enumerate(_in_order(texts, progress)):
-        if done % BATCH == 0:
-            progress(0.5 + 0.5 * done / len(texts))
-        if key != last_key:
-            levels.append(texts[position])
-            last_key = key
-        level_of_text[position] = len(levels) - 1
+    note = None
+    if order is None:
+        levels, level_of_text = _levels(texts, counts, progress)
+        if merged := [(text, levels[k]) for text, k in zip(texts, level_of_text) if text != levels[k]]:
+            note = ", ".join(f"{quoted(text)} is read as {quoted(level)}" for text, level in merged[:3])
+            note += ", and so on" * (len(merged) > 3)
+    else:
+        places = {level: k for k, level in enumerate(dict.fromkeys([*order, *sorted(texts, key=dictionary_key)]))}
+        levels, level_of_text = list(places), [places[text] for text in texts]
 
     level_of_code = np.full(len(cells.texts), np.nan)
     level_of_code[codes] = level_of_text[: len(codes)]
     values = np.empty(len(cells.numbers))
     values[cells.text_rows] = level_of_code[cells.codes]
-    values[number_rows] = level_of_text[len(codes) + number_codes]
-    return Column(name, values, tuple(levels))
+    values[number_rows] = np.array(level_of_text[len(codes) :])[number_codes]
+    return Column(name, values, tuple(levels), note=note)
 
 
-def _label_codes(cells: Cells) -> Positions:
-    """Return the texts that are labels, commonest first, so that the commonest spelling names a level."""
-    also_labels = LABEL_OR_MISSING | ({"-", "--", "–"} if "+" in cells.texts else set())
-    is_label = cells.text_kinds > MISSING
-    is_label[[code for code in cells.used(MISSING) if cells.texts[code].lower() in also_labels]] = True
-    codes = np.flatnonzero(is_label & (cells.counts > 0))
-    return codes[np.argsort(-cells.counts[codes], kind="stable")]
+def _levels(texts: list[str], counts: list[int], progress: Progress) -> tuple[list[str], list[int]]:
+    """Return the levels, each named by its commonest spelling, and the level of each text."""
+    levels: list[str] = []
+    level_of_text = [0] * len(texts)
+    for group in _groups(texts, counts, progress):
+        for position in group:
+            level_of_text[position] = len(levels)
+        levels.append(texts[max(group, key=counts.__getitem__) if len(group) > 1 else group[0]])
+        if len(levels) % BATCH == 0:
+            progress(0.5 + 0.5 * len(levels) / len(texts))
+    return levels, level_of_text
 
 
-def _in_order(texts: list[str], progress: Progress) -> Iterator[tuple[str, int]]:
-    """Yield each text's key and position. One call of `sorted` on a million names would freeze the window."""
+def _groups(texts: list[str], counts: list[int], progress: Progress) -> Iterator[list[int]]:
+    """Yield the positions of the texts that make each level. One sort of a million names would freeze the window."""
     keys: list[str] = []
     pieces = []
     for start in range(0, len(texts), BATCH):
         progress(0.5 * start / len(texts))
-        keys += map(_key, texts[start : start + BATCH])
-        pieces.append(sorted(range(start, len(keys)), key=keys.__getitem__))
-    return merge(*(((keys[position], position) for position in piece) for piece in pieces))
+        keys += map(dictionary_key, texts[start : start + BATCH])
+        pieces.append(sorted(zip(keys[start:], range(start, len(keys)))))
+    if len(keys) < 50 and (classes := are_synonyms(set(keys))):
+        yield from ([k for k, key in enumerate(keys) if key in spellings] for spellings in classes)
+        return
+    for key, members in groupby(merge(*pieces), itemgetter(0)):
+        group = [position for _, position in members]
+        if len(group) > 1 and _case_matters(key, [texts[k] for k in group], [counts[k] for k in group]):
+            for spelling in sorted({texts[k] for k in group}, key=str.swapcase):
+                yield [k for k in group if texts[k] == spelling]
+        else:
+            yield group
 
 
-def _key(text: str) -> str:
-    return folded(unicodedata.normalize("NFKC", text)).removesuffix(".")
+def _case_matters(key: str, spellings: list[str], counts: list[int]) -> bool:
+    """Pass and PASS are one word. AA, Aa and aa are genotypes, and Co and CO two formulas if both are common."""
+    if len({folded(text) for text in spellings}) > 1 or len(set(spellings)) == 1:
+        return False
+    is_code = len(key) <= 2 and key not in SHORT_WORDS
+    return bool(_GENOTYPE.fullmatch(key)) or (is_code and sorted(counts)[-2] >= max(2, sum(counts) / 10))

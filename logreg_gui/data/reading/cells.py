@@ -2,47 +2,54 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import islice
 from math import isnan, nan
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg_gui.data.reading.dates import read_date
+from logreg_gui.data.reading.dates import read_date, read_duration
 from logreg_gui.data.reading.formulas import unguarded
 from logreg_gui.data.reading.numbers import read_number
-from logreg_gui.data.reading.progress import BATCH, Progress
 from logreg_gui.data.table import Values
 
-Row = Sequence[str | float]  # only a workbook has floats, and never NaN
+Cell = str | float  # a float is a number that its file stores as one, and never NaN
+Row = Sequence[Cell]
 Mask = NDArray[np.bool_]
 Positions = NDArray[np.intp]
 
 BLANK, MISSING, NUMBER, DATE, WORD = range(5)
+POINT, COMMA = range(2)  # the two readings of a number
 
-LABEL_OR_MISSING = {"none", "nil", "missing"}  # labels among words, gaps among numbers
+UNCOMPUTED = "#NOT_STORED!"  # stands for a workbook's formula that has no stored value
+
+# Labels among words, gaps among numbers. Na is sodium, and Nan and Nat are names.
+MAY_BE_LABEL = re.compile(r"(?i:none|nil|missing)|Na|Nan|Nat|nat|NAT")
 _MISSING = {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "\\n", "?", ".", "..", "-", "--", "–", "—"}
-_SPREADSHEET_ERROR = re.compile(r"#(?:n/a|nv|n/d|[^\W\d]{3,}(?:/0)?[!?]|#+)|err:\d+")
-# Has a digit, and is not a code such as "P0042": a million of those should not each be tried as a number and a date.
-_MAY_BE_VALUE = re.compile(r"(?![a-z][\w-]*$).*\d|[+-]?inf(?:inity)?$", re.IGNORECASE)
+_OTHER_MISSING = re.compile(r"none|nil|missing|#(?:n/a|nv|n/d|[^\W\d]{3,}(?:/0)?[!?]|#+)|err:\d+", re.IGNORECASE)
+# Has a digit, and is not a code or a name: a million of those should not each be tried as a number and a date.
+_MAY_BE_VALUE = re.compile(
+    r"(?![a-z][\w-]*$|(?!jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{4}).*\d|[+-]?inf(?:inity)?$", re.IGNORECASE
+)
 _INVISIBLE = str.maketrans("\u00a0", " ", "\0\ufeff\u200b")
 
 
-def tidy(cell: str | float) -> str:
-    """Return a cell's text without what cannot be seen."""
+def tidy(cell: Cell) -> str:
+    """Return a cell's text without what cannot be seen, and without single quotes around it."""
     if not isinstance(cell, str):
         return repr(float(cell)).removesuffix(".0")
     if not cell.isascii() or "\0" in cell:
         cell = unicodedata.normalize("NFC", cell.translate(_INVISIBLE))
-    return unguarded(cell.strip())
+    text = cell.strip()
+    if not text.startswith("'"):
+        return text
+    return text[1:-1].strip() if text.find("'", 1) == len(text) - 1 else unguarded(text)
 
 
 def interpret(text: str) -> tuple[int, float, float]:
-    """Return the kind of a tidy text, and its two readings: see `read_number` and `read_date`."""
+    """Return the kind of a tidy text, and its two readings: see `read_number`, `read_date` and `read_duration`."""
     if not text:
         return BLANK, nan, nan
     if _MAY_BE_VALUE.match(text):
@@ -52,8 +59,9 @@ def interpret(text: str) -> tuple[int, float, float]:
         first, second = read_date(text)
         if not (isnan(first) and isnan(second)):
             return DATE, first, second
-    text = text.lower()
-    is_missing = text in _MISSING or text in LABEL_OR_MISSING or _SPREADSHEET_ERROR.fullmatch(text)
+        if ":" in text and not isnan(seconds := read_duration(text)):
+            return NUMBER, seconds, seconds
+    is_missing = text.lower() in _MISSING or _OTHER_MISSING.fullmatch(text)
     return MISSING if is_missing else WORD, nan, nan
 
 
@@ -67,10 +75,11 @@ class Cells:
     texts: Sequence[str]
     text_kinds: NDArray[np.int8]
     readings: Values  # 2 × texts
+    number_kind: int = NUMBER  # or DATE
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:
-        kinds = np.full(len(self.numbers), NUMBER, dtype=np.int8)
+        kinds = np.full(len(self.numbers), self.number_kind, dtype=np.int8)
         kinds[self.text_rows] = self.text_kinds[self.codes]
         return kinds
 
@@ -103,55 +112,35 @@ class Cells:
         values[self.text_rows] = self.readings[reading][self.codes]
         return values
 
+    def with_kind(self, codes: Positions | Sequence[int], kind: int) -> "Cells":
+        if not len(codes):
+            return self
+        kinds, readings = self.text_kinds.copy(), self.readings.copy()
+        kinds[codes], readings[:, codes] = kind, nan
+        return replace(self, text_kinds=kinds, readings=readings)
+
+    def with_text(self, rows: Mask, text: str) -> "Cells":
+        """Put a text that means "missing" into some rows."""
+        codes = np.full(len(rows), -1)
+        codes[self.text_rows] = self.codes
+        codes[rows] = len(self.texts)
+        text_rows = np.flatnonzero(codes >= 0)
+        return replace(
+            self,
+            numbers=np.where(rows, nan, self.numbers),
+            text_rows=text_rows,
+            codes=codes[text_rows],
+            texts=[*self.texts, text],
+            text_kinds=np.append(self.text_kinds, np.int8(MISSING)),
+            readings=np.column_stack([self.readings, [nan, nan]]),
+        )
+
     def take(self, rows: Mask) -> "Cells":
         numbers, codes = self.numbers[rows], self.codes[rows[self.text_rows]]
         return replace(self, numbers=numbers, text_rows=np.flatnonzero(np.isnan(numbers)), codes=codes)
 
     def _code(self, row: int) -> int:
         return int(self.codes[np.searchsorted(self.text_rows, row)])
-
-
-class Collector:
-    """Gathers a column piece by piece."""
-
-    def __init__(self) -> None:
-        self._codes_by_text: dict[str, int] = {}
-        self._codes = [np.empty(0, dtype=np.intp)]
-        self._numbers = [np.empty(0)]
-
-    def code(self, texts: Iterable[str]) -> Positions:
-        known = self._codes_by_text
-        return np.array([known.setdefault(text, len(known)) for text in texts], dtype=np.intp)
-
-    def add(self, cells: Row, plain: bool = False) -> None:
-        """In a column whose first rows prove it plain, a batch of nothing but numbers needs no interpreting."""
-        with suppress(ValueError):
-            if plain and np.isfinite(numbers := np.array(cells, dtype=float)).all():
-                self._numbers.append(numbers)
-                return
-        texts = [cell for cell in cells if isinstance(cell, str)]
-        if len(texts) == len(cells):
-            numbers = np.full(len(cells), nan)
-        else:
-            numbers = np.array([nan if isinstance(cell, str) else cell for cell in cells])
-        self.add_coded(numbers, self.code(texts))
-
-    def add_coded(self, numbers: Values, codes: Positions) -> None:
-        """Add cells, with a code for each NaN among the numbers."""
-        self._numbers.append(numbers)
-        self._codes.append(codes)
-
-    def to_cells(self, progress: Progress) -> Cells:
-        raw, texts = iter(self._codes_by_text), []
-        meanings = np.empty((len(self._codes_by_text), 3))
-        for start in range(0, len(meanings), BATCH):
-            progress(start / len(meanings))
-            texts += [tidy(text) for text in islice(raw, BATCH)]
-            meanings[start : start + BATCH] = list(map(interpret, texts[start:]))
-        numbers, codes = np.concatenate(self._numbers), np.concatenate(self._codes)
-        self._numbers, self._codes = [numbers], [codes]  # the pieces can go
-        kinds = meanings[:, 0].astype(np.int8)
-        return Cells(numbers, np.flatnonzero(np.isnan(numbers)), codes, texts, kinds, meanings[:, 1:].T)
 
 
 def quoted(text: str) -> str:

@@ -1,124 +1,159 @@
-"""Decides whether a column holds numbers or dates, how they are written, and what is wrong with them."""
+"""A column's cells, to a Column: what is missing, which kind it is, and a note on all that was decided."""
 
 import re
-from contextlib import suppress
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg_gui.data.reading.cells import DATE, LABEL_OR_MISSING, MISSING, NUMBER, WORD, Cells, Mask, quoted, tidy
-from logreg_gui.data.table import Column, Values
-from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE
+from logreg_gui.data.reading.categories import as_categories
+from logreg_gui.data.reading.cells import (
+    BLANK,
+    DATE,
+    MAY_BE_LABEL,
+    MISSING,
+    NUMBER,
+    POINT,
+    UNCOMPUTED,
+    WORD,
+    Cells,
+    interpret,
+    quoted,
+    tidy,
+)
+from logreg_gui.data.reading.missing_codes import find_codes
+from logreg_gui.data.reading.progress import Progress
+from logreg_gui.data.reading.values import as_values, kind_of_column
+from logreg_gui.data.table import Column, Gaps, Role, folded
+from logreg_gui.limits import MAX_CLASSES, counted
 
-POINT, COMMA = range(2)  # the two readings of a number
 SERIAL_OF_EPOCH = 25_569
 
-_WITH_UNIT = re.compile(r"[+-]?\d[\d.,]* ?([^\d.,]{1,12})")
-_RANGE = re.compile(r"[<>≤≥]=? ?\d+|\d+ ?(?:\+|[-–] ?\d+|or more)")
+
+@dataclass(frozen=True)
+class Declared:
+    """What a file says about a column."""
+
+    is_category: bool = False
+    levels: tuple[str, ...] | None = None  # in order
+    missing: tuple[str, ...] = ()  # beside the usual texts, such as NA
+    role: Role | None = None
 
 
-def kind_of_column(cells: Cells) -> int:
-    """Go by the majority, so that a dirty cell cannot turn numbers into categories."""
-    numbers, dates, words = cells.count(NUMBER), cells.count(DATE), cells.count(WORD)
-    if not words + numbers + dates:
-        return WORD if any(cells.texts[code].lower() in LABEL_OR_MISSING for code in cells.used(MISSING)) else NUMBER
-    kind = DATE if dates > numbers else NUMBER
-    if not words:
-        return kind
-    distinct_words = cells.used(WORD)
-    distinct_values = len(cells.used(kind)) + len(np.unique(cells.numbers[:1000])) - 1
-    if distinct_values > max(MAX_CLASSES, len(distinct_words)):
-        return kind
-    if len(distinct_words) > MAX_CLASSES:
-        units = {
-            match and match[1] for code in distinct_words[:50] for match in [_WITH_UNIT.fullmatch(cells.texts[code])]
-        }
-        if len(units) == 1 and None not in units:
-            return NUMBER  # as free text, "39.1 mm" would be passed over without a word
-    is_scale = all(cells.counts[code] > 1 and _RANGE.fullmatch(cells.texts[code]) for code in distinct_words)
-    return WORD if is_scale or words > numbers + dates else kind  # a scale is 0, 1, 2, 3+
+@dataclass(frozen=True)
+class Context:
+    """What a column takes from the table around it."""
+
+    ids: NDArray[np.int64]
+    place: Callable[[int], str]  # how a message names a row
+    readings: Mapping[int, int | None] = field(default_factory=dict)  # by kind: what other columns have proved
+    separator: str = ""
 
 
-def holds_measurements(cells: Cells) -> bool:
-    """Tell numbers from possible labels, whose spelling matters."""
-    distinct = len(np.unique(cells.readings[POINT, cells.used(NUMBER)], equal_nan=False))
-    return kind_of_column(cells) == NUMBER and distinct > MAX_CLASSES
+def guess_column(name: str, cells: Cells, declared: Declared, context: Context, progress: Progress) -> Column:
+    cells = with_missing(cells, declared.missing)
+    kind = WORD if declared.levels else kind_of_column(cells)
+    if declared.is_category and cells.count(WORD):
+        kind = WORD
+    notes = []
+    if kind == NUMBER:
+        cells, kind, notes = _settle_durations(cells)
+    if kind == WORD:
+        cells = cells.with_kind(_labels_like_gaps(cells, declared.missing), WORD)
+    column = make_column(name, cells, kind, declared.levels, context, progress)
+    if kind == NUMBER and not notes:
+        codes, suspects = find_codes(column.values)
+        notes += [f"{tidy(code)} is kept as a value, but may be a code for missing" for code in suspects]
+        if codes:
+            for code in codes:
+                cells = cells.with_text(column.values == code, tidy(code))
+            column = make_column(name, cells, kind, None, context, progress)
+        if _is_serial_date(column):
+            column = replace(column, values=column.values - SERIAL_OF_EPOCH, is_date=True)
+            notes.append("its numbers are read as dates, a spreadsheet's count of days")
+    column = noted(column, notes)
+    return replace(column.as_categories() if declared.is_category else column, role=declared.role)
 
 
-def proven_reading(cells: Cells, kind: int) -> int | None:
-    """Return the reading that more cells need: 1,5 needs a decimal comma, and 31/01/2024 the day first."""
-    used = cells.used(kind)
-    failures = np.isnan(cells.readings[:, used]) @ cells.counts[used]
-    return int(np.argmin(failures)) if failures.any() else None
-
-
-def as_values(
-    name: str, cells: Cells, kind: int, row_numbers: NDArray[np.intp], table_reading: int | None, separator: str
+def make_column(
+    name: str, cells: Cells, kind: int, levels: Sequence[str] | None, context: Context, progress: Progress
 ) -> Column:
-    """Return numbers or dates. Where the column does not prove a reading, it takes that of the table."""
-    reading = proven_reading(cells, kind)
-    reading = table_reading if reading is None else reading
-    values = cells.values(reading or 0)
-    noun = "date" if kind == DATE else "number"
-    misfits = (cells.kinds > MISSING) & (cells.kinds != kind)
-    problems: list[tuple[Mask, str]] = [
-        (misfits, f"is not a {noun}. Leave only a {noun} in the cell, or empty it"),
-        ((cells.kinds == kind) & np.isnan(values), f"is not written like the other {noun}s. Write them all one way"),
-        (
-            (values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE),
-            f"is infinite or beyond the limit of {MAX_MAGNITUDE:g}. Correct the cell, or empty it",
-        ),
-    ]
-    if reading is None and (doubt := _doubt(cells, kind, separator)):
-        problems.append(doubt)
-    fault = None
-    for rows, problem in problems:
-        if count := np.count_nonzero(rows):
-            row = int(np.argmax(rows))
-            more = f" ({count:,} such cells)" if count > 1 else ""
-            fault = fault or f"Column {name!r}, row {row_numbers[row]}: {quoted(cells.text(row))} {problem}{more}."
-            values[rows] = np.nan
-    spellings = _spellings(cells, values) if kind == NUMBER else {}
-    return Column(name, values, is_date=kind == DATE, spellings=spellings, fault=fault)
+    """Build a column whose kind and missing codes are settled. Its note is a clause, for `noted` to complete."""
+    if kind == WORD:
+        column = as_categories(name, cells, levels, progress)
+    else:
+        column = as_values(name, cells, kind, context.place, context.readings.get(kind), context.separator)
+    uncomputed = [code for code in cells.used(MISSING) if cells.texts[code] == UNCOMPUTED]
+    if uncomputed:
+        where = context.place(int(cells.rows_with(uncomputed).argmax()))
+        advice = "Open the workbook in a spreadsheet, and save it again."
+        column = replace(column, fault=f"Column {name!r}, {where}: a formula has no stored value. {advice}")
+    return replace(column, gaps=_gaps(column, cells, context.ids))
 
 
-def _doubt(cells: Cells, kind: int, separator: str) -> tuple[Mask, str] | None:
-    """Return the cells that can be read in two ways, when nothing in the table decides."""
-    used = cells.used(kind)
-    doubtful = used[cells.readings[0, used] != cells.readings[1, used]]
-    if not len(doubtful):
+def noted(column: Column, clauses: Sequence[str] = ()) -> Column:
+    """Say what was decided. That NA among numbers is missing goes without saying."""
+    said = [*clauses, column.note] if column.note else [*clauses]
+    if gaps := column.gaps:
+        counts = dict(zip(gaps.texts, np.bincount(gaps.codes).tolist()))
+        told = [text for text in gaps.missing if column.levels is not None or interpret(text)[0] != MISSING]
+        said += [f"{quoted(text)} is read as missing in {counted(counts[text], 'row')}" for text in told[:5]]
+    return replace(column, note=f"Column {column.name!r}: {'; '.join(said)}." if said else None)
+
+
+def with_missing(cells: Cells, codes: Collection[str]) -> Cells:
+    """Make some texts mean "missing". A number does so however it is written."""
+    for code in codes:
+        kind, *readings = interpret(code)
+        if kind in (NUMBER, DATE):
+            value = readings[int(np.isnan(readings[POINT]))]
+            cells = cells.with_text((cells.values(POINT) == value) & (cells.kinds == kind), code)
+        same = [k for k, text in enumerate(cells.texts) if text == code]
+        alike = same or [k for k, text in enumerate(cells.texts) if folded(text) == folded(code)]
+        cells = cells.with_kind(alike, MISSING)
+    return cells
+
+
+def _labels_like_gaps(cells: Cells, missing: Collection[str]) -> list[int]:
+    signs = {"-", "--", "–"} if "+" in cells.texts else set()
+    texts = {code: cells.texts[code] for code in cells.used(MISSING).tolist() if cells.texts[code] not in missing}
+    return [code for code, text in texts.items() if text in signs or MAY_BE_LABEL.fullmatch(text)]
+
+
+def _settle_durations(cells: Cells) -> tuple[Cells, int, list[str]]:
+    """Decide what 1:17 is: hours and minutes, minutes and seconds, or a label such as a dilution."""
+    timed = [code for code in cells.used(NUMBER).tolist() if ":" in cells.texts[code]]
+    if not timed:
+        return cells, NUMBER, []
+    short = [code for code in timed if re.fullmatch(r"-?\d+:\d\d", cells.texts[code])]
+    if len(short) == len(timed) <= MAX_CLASSES:
+        return cells, WORD, []
+    note = "times are read as seconds"
+    if short and (len(short) < len(timed) or cells.readings[POINT, short].max() > 24 * 3_600):
+        readings = cells.readings.copy()
+        readings[:, short] /= 60
+        return replace(cells, readings=readings), NUMBER, [f"{note}, and {cells.texts[short[0]]} as m:ss"]
+    return cells, NUMBER, [f"{note}, and {cells.texts[short[0]]} as h:mm" if short else note]
+
+
+def _gaps(column: Column, cells: Cells, ids: NDArray[np.int64]) -> Gaps | None:
+    if not column.has_missing:
         return None
-    rows = cells.rows_with(doubtful)
-    if kind == DATE:
-        return rows, "is an ambiguous date: the day or the month could come first. Write dates as 2024-03-31"
-    texts = [cells.texts[code] for code in doubtful]
-    # 1.234 is a decimal unless there is a hint: semicolons, or 7.300 padded with zeros beside a bare 190.
-    is_padded = any(text.endswith("0") for text in texts) and np.any(
-        np.abs(cells.readings[0, np.setdiff1d(used, doubtful)]) >= 10
-    )
-    if separator == ";" or is_padded or any("," in text for text in texts):
-        return rows, "is ambiguous: its mark could be for decimals or thousands. Write 1234, or 1.2340"
-    return None
-
-
-def _spellings(cells: Cells, values: Values) -> dict[float, str]:
-    used = cells.used(NUMBER)
-    if len(np.unique(cells.readings[POINT, used])) > MAX_CLASSES:
-        return {}
-    commonest = {float(cells.readings[POINT, code]): cells.texts[code] for code in used[np.argsort(cells.counts[used])]}
-    spellings = {}
-    for value, text in commonest.items():
-        with suppress(ValueError):  # "1,5" is not kept: an export would not read back
-            if text != tidy(value) and float(text) == value and value in values:
-                spellings[value] = text
-    return spellings
-
-
-def as_serial_dates(column: Column) -> Column | None:
-    """Recover dates that a spreadsheet wrote as days since 1900, if both the name and the values say so."""
-    if column.is_date or not re.search(r"(?<![a-z])date(?![a-z])", column.name, re.IGNORECASE):
+    is_gap = np.isnan(column.values[cells.text_rows]) & (cells.text_kinds[cells.codes] != BLANK)
+    if not is_gap.any():
         return None
-    known = column.values[~np.isnan(column.values)]
-    if not len(known) or known.min() < 10_000 or known.max() > 73_000:
-        return None
-    return Column(column.name, column.values - SERIAL_OF_EPOCH, is_date=True, fault=column.fault)
+    used = np.flatnonzero(np.bincount(cells.codes[is_gap])).tolist()
+    places: dict[str, int] = {}  # NA with a space before it is NA
+    place_of_code = np.zeros(len(cells.texts), dtype=np.intp)
+    place_of_code[used] = [places.setdefault(cells.texts[code], len(places)) for code in used]
+    missing = dict.fromkeys(cells.texts[code] for code in cells.used(MISSING) if cells.texts[code] != UNCOMPUTED)
+    return Gaps(ids[cells.text_rows[is_gap]], place_of_code[cells.codes[is_gap]], tuple(places), tuple(missing))
+
+
+def _is_serial_date(column: Column) -> bool:
+    """Recognise dates that a spreadsheet wrote as days since 1900, if both the name and the values say so."""
+    if not re.search(r"(?<![a-z])date(?![a-z])", column.name, re.IGNORECASE):
+        return False
+    known = column.known
+    return bool(len(known) and known.min() >= 10_000 and known.max() <= 73_000)

@@ -1,4 +1,4 @@
-"""Dates as people write them, in days since 1970."""
+"""Dates as people write them, in days since 1970, and durations in seconds."""
 
 import re
 from datetime import UTC, datetime, timedelta
@@ -21,6 +21,19 @@ _FORMS = (
     re.compile(rf"{_DAY}\.?[ /-]?(?P<month>[a-z]{{3,9}})[.,]?[ /-]?{_YEAR}{_TIME}"),
     re.compile(rf"(?P<month>[a-z]{{3,9}})\.? {_DAY},? {_YEAR}{_TIME}"),
 )
+_DURATION = re.compile(r"(-?)(?:(\d+) days?,? )?(\d{1,4}):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?([ap]m)?", re.IGNORECASE)
+
+
+def read_duration(text: str) -> float:
+    """Return the seconds in 1:17:23, or since midnight at 1:17 pm, or NaN. 1:17 is h:mm, and 1:17.5 is m:ss."""
+    if not (match := _DURATION.fullmatch(text)):
+        return nan
+    sign, days, hours, minutes, seconds, fraction, half = match.groups("")
+    if fraction and not seconds:
+        hours, minutes, seconds = "0", hours, minutes
+    hour = int(hours) % 12 + 12 * (half.lower() == "pm") if half else int(hours)
+    total = 86_400 * float(days or 0) + 3_600 * hour + 60 * int(minutes) + float(f"0{seconds}.{fraction[1:]}")
+    return -total if sign else total
 
 
 def read_date(text: str) -> tuple[float, float]:
@@ -43,7 +56,7 @@ def read_date(text: str) -> tuple[float, float]:
 def _assemble(match: re.Match[str], month: str, day: str) -> float:
     year, hour = int(match["year"]), int(match["hour"] or 0)
     if len(match["year"]) == 2:
-        year += 2000 if year < 69 else 1900
+        year += 2000 if year < 30 else 1900  # as in a spreadsheet
     if match["half"]:
         hour = hour % 12 + (12 if match["half"] == "pm" else 0)
     try:

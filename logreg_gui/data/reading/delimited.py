@@ -1,22 +1,21 @@
-"""Delimited text, to rows of cells."""
+"""Finds how a text is encoded, and what separates and quotes its cells."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import BinaryIO, TextIO
+from collections import Counter
+from collections.abc import Sequence
+from locale import getencoding
+from typing import BinaryIO
 
 from logreg_gui.data.reading.cells import DATE, NUMBER, interpret, tidy
-from logreg_gui.data.reading.grid import HEAD_ROWS, Grid
-from logreg_gui.data.reading.progress import Progress, part
-from logreg_gui.data.table import Table
+from logreg_gui.data.reading.splitting import Dialect, split
 from logreg_gui.limits import InputError
 
 SEPARATORS = "\t;|,"  # on a tie the first wins, since commas also occur in numbers
-SAMPLE_LINES = 60
-BULK_BYTES = 1_000_000  # below this, starting DuckDB takes longer than it saves
+UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+
+_SPACED = re.compile(r'\d {2,}[-\d]|^"[^"]*" +"[^"]*"(?: |$)|\d\t\t+\d', re.MULTILINE)
+_SINGLE_QUOTED = re.compile(r"(?:^|[,;|\t ])'[^'\n]*'(?=[,;|\t ]|$)", re.MULTILINE)
+_DOUBLE_QUOTED = re.compile(r'"[^"\n]*[,;|\t\n][^"]*"')
 
 
 def find_encoding(file: BinaryIO) -> str:
@@ -25,72 +24,51 @@ def find_encoding(file: BinaryIO) -> str:
         if block.isascii() and b"\0" not in block:
             continue
         # UTF-16 has zero bytes, and cannot be cut into lines before it is decoded.
-        sample = block if b"\0" in block else b"".join(line for line in block.splitlines(True) if not line.isascii())
+        lines = dict.fromkeys(line for line in block.splitlines(True) if not line.isascii())
+        sample = block if b"\0" in block else b"".join(lines)
         import chardet
 
-        found = chardet.detect(sample, encoding_era=chardet.EncodingEra.MODERN_WEB, prefer_superset=True)
+        found = chardet.detect(sample, include_encodings=_candidates(sample), prefer_superset=True)
         if found["encoding"] is None:
             raise InputError("The file is neither text nor a workbook. Save the table as CSV or XLSX.")
         return found["encoding"]
     return "utf-8"
 
 
-def read_delimited(file: BinaryIO, encoding: str, progress: Progress) -> Table:
-    size = file.seek(0, io.SEEK_END)
-    file.seek(0)
-    with io.TextIOWrapper(file, encoding, errors="replace", newline="") as text:
-        separator = _find_separator(list(islice(filter(str.strip, text), SAMPLE_LINES)))
-        text.seek(0)
-        rows = _rows(text, separator)
-        grid = Grid(list(islice(rows, HEAD_ROWS)), separator)
-        if size - file.tell() > BULK_BYTES and separator != " ":
-            from logreg_gui.data.reading.bulk import add_in_bulk
-
-            position = text.tell()
-            if not add_in_bulk(grid, text, size, part(progress, 0, 0.7)):
-                text.seek(position)
-        grid.add(rows, lambda _: progress(0.7 * file.tell() / size))
-    return grid.to_table(part(progress, 0.7, 1))
+def _candidates(sample: bytes) -> list[str]:
+    """A stray é or £ fits every code page. Others are offered only for the letters that Western text lacks."""
+    candidates = [*UNICODE, "cp1252"]
+    if re.fullmatch(r"cp(?:125\d|874|9[345]\d)", getencoding()):  # what Excel writes on this computer
+        candidates.append(getencoding())
+    if re.search(rb"[\x80-\xff]{4}|[\x81-\x9f][\x40-\xff][\x81-\x9f]", sample):  # words of another script
+        candidates += ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "big5"]
+    if re.search(rb"[\x8d\x9d\x9f\xa3\xaf\xb3\xb9\xbe\xbf\x9a\x9e\xec\xf8][a-z]|[a-z][\x9c\x9e\xb9]", sample):
+        candidates.append("cp1250")
+    if re.search(rb"[\xdd\xde\xf0\xfd\xfe]", sample):
+        candidates += ["cp1250", "cp1254", "cp1257"]
+    return candidates
 
 
-def _find_separator(lines: Sequence[str]) -> str:
-    """Take the separator that splits most lines, and leaves the most numbers whole."""
-    if lines and (declared := re.fullmatch(r'"?sep=([^"\r\n])"?\s*', lines[0], re.IGNORECASE)):
-        return declared[1]
-    scores: dict[str, float] = {}
-    for separator in SEPARATORS + " ":
-        if any(separator in line for line in lines) and not (separator == " " and scores):
-            with suppress(csv.Error):
-                rows = list(_split(lines, separator))
-                split = [row for row in rows if len(row) > 1]
-                if 3 * len(split) >= len(rows):
-                    kinds = [interpret(tidy(cell))[0] for row in split[-10:] for cell in row[:20]]
-                    values = (kinds.count(NUMBER) + kinds.count(DATE)) / len(kinds)
-                    scores[separator] = values + 2 * len(split) / len(rows)
-    return max(scores, key=scores.__getitem__, default=",")
+def find_dialect(lines: Sequence[str]) -> Dialect:
+    """Take the separator that splits most lines alike, and leaves the most numbers whole."""
+    text = "".join(lines)
+    singles = len(_SINGLE_QUOTED.findall(text))
+    quote = "'" if 3 * singles > text.count("'") and not _DOUBLE_QUOTED.search(text) else '"'
+    if declared := re.match(r'"?sep=([!#-~\t ])"?\s*\n', text, re.IGNORECASE):
+        return Dialect(declared[1], quote)
+    scores = {separator: _score(text, Dialect(separator, quote)) for separator in SEPARATORS if separator in text}
+    if not any(scores.values()) or _SPACED.search(text):
+        scores[" "] = _score(text, Dialect(" ", quote))
+    best = max(scores, key=scores.__getitem__)
+    return Dialect(best if scores[best] else ",", quote)
 
 
-def _split(lines: Iterable[str], separator: str, strict: bool = False) -> Iterator[list[str]]:
-    if separator == " ":
-        lines = (line.strip(" \r\n") + "\n" for line in lines)
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-
-
-def _rows(text: TextIO, separator: str) -> Iterator[list[str]]:
-    lines_of_row: list[str] = []
-
-    def lines() -> Iterator[str]:
-        while line := text.readline():
-            lines_of_row.append(line)
-            yield line
-
-    number = 1
-    try:
-        for row in _split(lines(), separator):
-            if len(lines_of_row) > 1:  # a stray quote would swallow the following rows unnoticed
-                list(_split(lines_of_row, separator, strict=True))
-            lines_of_row.clear()
-            yield row
-            number += 1
-    except csv.Error:
-        raise InputError(f"Row {number} has a quote that is never closed, or a cell too long to be data.") from None
+def _score(text: str, dialect: Dialect) -> float:
+    rows = list(split(text, dialect)[0].rows()) or [text.partition("\n")[0].split(dialect.separator)]
+    parted = [row for row in rows if len(row) > 1]
+    if 3 * len(parted) < len(rows):
+        return 0
+    kinds = [interpret(tidy(cell))[0] for row in parted[-10:] for cell in row[:20] if tidy(cell)]
+    values = (kinds.count(NUMBER) + kinds.count(DATE)) / max(len(kinds), 1)
+    alike = Counter(map(len, parted)).most_common(1)[0][1]
+    return values + (1.5 * len(parted) + 0.5 * alike) / len(rows)

@@ -6,24 +6,28 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise, takewhile
 
-from logreg_gui.data.reading.cells import DATE, NUMBER, WORD, Row, interpret, quoted, tidy
+from logreg_gui.data.reading.cells import WORD, Row, interpret, quoted, tidy
+from logreg_gui.data.reading.columns import Declared
+from logreg_gui.data.reading.first_rows import COMPARED_COLUMNS, Line, compare_rows
+from logreg_gui.data.reading.orange import declared_in_names, declared_in_rows
 from logreg_gui.data.table import folded
 from logreg_gui.limits import InputError
 
 SAMPLE_ROWS = 100
-MAX_COLUMNS = 16_384  # as in a spreadsheet
 
-_UNIT = re.compile(
-    r"[(\[].*[)\]]|[-:%°$€£]+[cf]?|[kcmµμnd]?[gmls][²³23]?(?:/.+)?|h|hrs?|min|years?|yrs?|days?|units?|lbs?|usd|eur|mmhg",
-    re.IGNORECASE,
-)
+_SURVEY_DETAIL = re.compile(r'(?:open-ended )?response|\{"ImportId".*', re.IGNORECASE | re.DOTALL)
 
 
 @dataclass(frozen=True)
 class Header:
     titles: tuple[str, ...]  # as the file has them, one for each column; "" where it has none
     first_data_row: int  # counted from 0
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    declared: tuple[Declared, ...] = ()  # for the first columns, or all
+    row: int | None = None  # counted from 1; 0 if there is none, and None in a format that names its columns itself
+
+    def declared_for(self, position: int) -> Declared:
+        return self.declared[position] if position < len(self.declared) else Declared()
 
     @property
     def names(self) -> list[str]:
@@ -40,93 +44,52 @@ class Header:
         return list(names.values())
 
 
-@dataclass(frozen=True)
-class _Line:
-    """A row that is not empty, and how it compares with the columns that it is in."""
-
-    index: int
-    texts: tuple[str, ...]
-    values: int  # numbers among numbers, dates among dates
-    misfits: int  # words among numbers or dates
-    labels: int  # words that other rows have too
-
-    @property
-    def filled(self) -> list[str]:
-        return [text for text in self.texts if text]
-
-    @property
-    def is_units(self) -> bool:
-        return 2 * sum(bool(_UNIT.fullmatch(text)) for text in self.filled) > len(self.filled)
-
-
-def find_header(rows: Sequence[Row]) -> Header:
-    """Judge from the first rows of a file, of which at least one is not empty."""
-    lines = _compare(rows)
+def find_header(rows: Sequence[Row], chosen: int | None = None) -> Header:
+    """Judge from the first rows of a file. `chosen` is the number of the row of names, or 0 if there is none."""
+    lines = compare_rows(rows, SAMPLE_ROWS + (chosen or 0))
     width = sorted(len(line.filled) for line in lines)[len(lines) * 3 // 4]
     wide = [line for line in lines if 2 * len(line.filled) > min(width, 4)] or lines
-    header = _choose(wide)
+    if chosen is None:
+        if orange := _orange_header(lines[0], rows):
+            return orange
+        header = _above_survey_details(lines) or _choose(wide)
+    else:
+        header = next((line for line in lines if line.index == chosen - 1), None)
+        if chosen and header is None:
+            raise InputError(f"Row {chosen} cannot be the header: it is empty.")
     if header is None:
         first = next(line for line in lines if line is wide[0] or (line.values and not line.misfits))
         titles = ("",) * Counter(len(line.texts) for line in wide).most_common(1)[0][0]
         notes = [*_above(lines, first), "There is no header, so the columns are named by their position."]
-        return Header(titles, first.index, tuple(notes))
+        return Header(titles, first.index, tuple(notes), row=0)
     notes, start = _above(lines, header), header.index + 1
     below = [line for line in lines if line.index > header.index]
-    for line in below[:3]:
-        if line.values or line.labels or not (line.is_units or line.misfits > 1 or _is_comment(line)):
-            break
-        notes.append(left_out(line.index + 1, "units or remarks under the header", line.filled))
-        start = line.index + 1
     titles = header.texts
-    if _has_row_names(titles, [line for line in below if line.index >= start]):
+    for line in below[:3]:
+        if not _is_more_header(line):
+            break
+        notes.append(left_out(line.index + 1, "more of the header", line.filled))
+        start = line.index + 1
+        titles = titles if line.is_units else _completed(titles, line.texts)
+    data = [line for line in below if line.index >= start]
+    titles, declared = declared_in_names(_without_hash(titles, data))
+    if _has_row_names(titles, data):
         titles = ("", *titles)
-    return Header(titles, start, tuple(notes))
+    if not titles[0] and _are_names(data):
+        declared = (Declared(role="unused"), *declared[1:])
+    return Header(titles, start, tuple(notes), declared, header.index + 1)
 
 
 def left_out(row_number: int, reason: str, texts: Sequence[str]) -> str:
     return f"Row {row_number} is left out as {reason}: {quoted(', '.join(filter(None, texts)))}."
 
 
-def _compare(rows: Sequence[Row]) -> list[_Line]:
-    sample: dict[int, tuple[str, ...]] = {}
-    for index, row in enumerate(rows):
-        if len(row) > MAX_COLUMNS:
-            raise InputError(f"Row {index + 1} has more than {MAX_COLUMNS:,} columns, which is the limit.")
-        if any(texts := tuple(map(tidy, row))):
-            sample[index] = texts
-        if len(sample) == SAMPLE_ROWS:
-            break
-    if not sample:
-        raise InputError("There is no table: the cells are empty.")
-    kind_of = {text: interpret(text)[0] for text in set().union(*sample.values())}
-    # Rows count once, so that a repeated header does not pass for labels.
-    seen = Counter(cell for texts in set(sample.values()) for cell in enumerate(texts))
-    tally: Counter[tuple[int, int]] = Counter()
-    for texts in list(sample.values())[len(sample) // 2 :]:
-        tally.update(enumerate(map(kind_of.__getitem__, texts)))
-    expected = [
-        max((NUMBER, DATE, WORD), key=lambda kind: (tally[column, kind], kind == WORD and not tally[column, kind]))
-        for column in range(max(map(len, sample.values())))
-    ]
-    lines = []
-    for index, texts in sample.items():
-        values = misfits = labels = 0
-        for column, text in enumerate(texts):
-            if expected[column] == WORD:
-                labels += kind_of[text] == WORD and seen[column, text] > 1
-            else:
-                values += kind_of[text] == expected[column]
-                misfits += kind_of[text] == WORD
-        lines.append(_Line(index, texts, values, misfits, labels))
-    return lines
-
-
-def _choose(lines: list[_Line]) -> _Line | None:
+def _choose(lines: list[Line]) -> Line | None:
     if not any(line.values for line in lines):
         top = list(takewhile(lambda line: not line.labels, lines[:5])) or lines[:1]
         first = max(top, key=lambda line: len(line.filled))
         return None if first.labels == len(first.filled) else first
-    headings: list[_Line] = []
+    headings: list[Line] = []
     for position, line in enumerate(lines):
         if line.misfits > line.values or (not headings and _is_numbered(line, lines[position + 1 :])):
             if headings and line.index > lines[position - 1].index + 1 and not line.labels + line.is_units:
@@ -138,18 +101,18 @@ def _choose(lines: list[_Line]) -> _Line | None:
     return max(headings, key=lambda line: _rank(line, width), default=None)
 
 
-def _rank(line: _Line, width: int) -> tuple[int, ...]:
+def _rank(line: Line, width: int) -> tuple[int, ...]:
     """Names fit the table's width, are all different, and are neither units, labels nor sentences."""
     names, spaces = line.filled, "".join(line.texts).count(" ")
     return len(names) <= width, len(set(names)), not line.is_units, not _is_comment(line), -line.labels, -spaces
 
 
-def _outranks(later: _Line, line: _Line) -> bool:
+def _outranks(later: Line, line: Line) -> bool:
     """Tell whether a row that looks like data, such as "Rows, 40", is a detail above the real header."""
     return later.misfits > 0 and not later.values and not line.labels and len(line.filled) < len(later.filled)
 
 
-def _is_numbered(line: _Line, below: list[_Line]) -> bool:
+def _is_numbered(line: Line, below: list[Line]) -> bool:
     """Recognise names such as "country, 2023, 2024" and "0, 1, 2"."""
     numbers = [int(text) for text in line.filled if text.isdecimal() and len(text) <= 4]
     if line.labels or len(numbers) < max(2, line.values) or any(b != a + 1 for a, b in pairwise(numbers)):
@@ -160,18 +123,70 @@ def _is_numbered(line: _Line, below: list[_Line]) -> bool:
     return numbers[0] == 0 and has_fractions and (len(numbers) > 2 or len(numbers) < len(line.filled))
 
 
-def _is_comment(line: _Line) -> bool:
+def _is_comment(line: Line) -> bool:
     first = line.filled[0]
     return not line.labels and (first.startswith(("# ", "//", "```")) or first.lower() == "sep=")
 
 
-def _has_row_names(titles: tuple[str, ...], data: list[_Line]) -> bool:
+def _orange_header(first: Line, rows: Sequence[Row]) -> Header | None:
+    more = [[tidy(cell) for cell in row] for row in rows[first.index + 1 : first.index + 3]]
+    if len(more) < 2 or not (declared := declared_in_rows(*more)):
+        return None
+    note = f"Rows {first.index + 2} and {first.index + 3} are read as Orange's kinds and roles of the columns."
+    return Header(first.texts, first.index + 3, (note,), declared, first.index + 1)
+
+
+def _above_survey_details(lines: list[Line]) -> Line | None:
+    """Qualtrics and SurveyMonkey put the names first, and details under them."""
+    return lines[0] if any(map(_has_survey_details, lines[1:3])) and len(lines[0].filled) > 1 else None
+
+
+def _has_survey_details(line: Line) -> bool:
+    return not line.values and not line.labels and any(map(_SURVEY_DETAIL.fullmatch, line.filled))
+
+
+def _is_more_header(line: Line) -> bool:
+    """Recognise units, remarks and the questions of a survey: nothing in them is like the rows below."""
+    if line.values or line.labels:
+        return False
+    has_questions = any(text.endswith("?") or text.count(" ") > 2 for text in line.filled)
+    is_odd = line.misfits > 1 or line.misfits + line.strangers > (1 if has_questions else 2)
+    return line.is_units or is_odd or _is_comment(line) or _has_survey_details(line)
+
+
+def _completed(titles: tuple[str, ...], parts: tuple[str, ...]) -> tuple[str, ...]:
+    """A title may span several columns, which the row under it tells apart."""
+    names, spanning = list(titles), ""
+    parts += ("",) * (len(titles) + 1)
+    for position, title in enumerate(titles):
+        spanning = title or spanning
+        is_spanning = titles[position + 1 : position + 2] == ("",) and parts[position + 1]
+        if parts[position] and (not title or is_spanning) and not _SURVEY_DETAIL.fullmatch(parts[position]):
+            names[position] = f"{spanning} - {parts[position]}" if spanning else parts[position]
+    return tuple(names)
+
+
+def _without_hash(titles: tuple[str, ...], data: list[Line]) -> tuple[str, ...]:
+    """NumPy writes its header as a comment, above nothing but numbers."""
+    if not data or not re.match(r"#(?! of )", titles[0]) or data[0].values < min(len(data[0].filled), COMPARED_COLUMNS):
+        return titles
+    if titles[0] == "#":
+        return titles[1:] if len(titles) > len(data[0].texts) else titles
+    return (titles[0].lstrip("# "), *titles[1:])
+
+
+def _has_row_names(titles: tuple[str, ...], data: list[Line]) -> bool:
     """R's write.table gives its first column no title, and no empty cell for one."""
-    is_one_short = all(len(line.texts) == len(titles) + 1 and line.texts[-1] for line in data)
+    is_one_short = all(len(line.texts) == len(titles) + 1 for line in data)
+    return is_one_short and any(line.texts[-1] for line in data) and _are_names(data)
+
+
+def _are_names(data: list[Line]) -> bool:
+    """Tell whether the first column holds a different word or whole number in each row."""
     firsts = [line.texts[0] for line in data]
-    counts_or_names = firsts == [str(n + 1) for n in range(len(data))] or all(interpret(t)[0] == WORD for t in firsts)
-    return len(data) > 1 and is_one_short and counts_or_names and len(set(firsts)) == len(firsts)
+    is_name = (re.fullmatch(r"\d+(?:\.[1-9])?|\de\+\d\d", text) or interpret(text)[0] == WORD for text in firsts)
+    return len(data) > 1 and len(set(firsts)) == len(firsts) and all(is_name)
 
 
-def _above(lines: list[_Line], first: _Line) -> list[str]:
+def _above(lines: list[Line], first: Line) -> list[str]:
     return [left_out(line.index + 1, "text above the table", line.filled) for line in lines if line.index < first.index]

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from logreg_gui.data.reading.cells import BLANK, DATE, NUMBER, WORD, Cells, Mask
-from logreg_gui.data.reading.columns import POINT, proven_reading
+from logreg_gui.data.reading.cells import BLANK, DATE, NUMBER, POINT, WORD, Cells, Mask, Positions
+from logreg_gui.data.reading.values import proven_reading
 from logreg_gui.data.table import folded
 from logreg_gui.limits import MAX_MAGNITUDE
 
@@ -108,10 +108,31 @@ def _summaries(columns: Sequence[Cells], is_text: Sequence[bool], data: Mask) ->
             is_summary = has_no_labels and (bool(labels) or is_at_foot)
         if is_summary or _adds_up(numeric, rows[0], plain):
             summaries += rows.tolist()
-    last = int(plain_rows[-1])
-    if not any(cells.is_label(last) for cells in columns) and _adds_up(numeric, last, plain):
-        summaries.append(last)
+    for row in plain_rows[-3:].tolist():  # a row of sums may be followed by one of means
+        is_unlabelled = not any(cells.is_label(row) for cells in columns)
+        is_at_foot = row == plain_rows[-1] or _averages(numeric, int(plain_rows[-1]), plain_rows[plain_rows < row])
+        is_mean = is_unlabelled and _averages(numeric, row, plain_rows[plain_rows < row])
+        if is_mean or (is_unlabelled and is_at_foot and _adds_up(numeric, row, plain)):
+            return summaries + plain_rows[plain_rows >= row].tolist()
     return summaries
+
+
+def _averages(numeric: Sequence[Cells], row: int, above: Positions) -> bool:
+    """Tell whether every number in a row is the mean of the rows above as far as it is written, and not by chance."""
+    averaged = [cells for cells in numeric if cells.kinds[row] == NUMBER]
+    if len(averaged) < 2 or len(above) < 5:
+        return False
+    chance = 1.0
+    for cells in averaged:
+        values = cells.values(proven_reading(cells, NUMBER) or POINT)
+        value, others = values[row], values[above]
+        others = others[np.abs(others) <= MAX_MAGNITUDE]
+        error = next((0.51 * 10.0**-places for places in range(9) if round(value, places) == value), 1e-8)
+        if not len(others) or not abs(value - others.mean()) <= error:
+            return False
+        is_fraction_among_whole = value % 1 > 0 and not (others % 1).any()
+        chance *= 1e-4 if is_fraction_among_whole else 1.0 if value in others else error / (np.ptp(others) + error)
+    return chance <= 1e-4
 
 
 def _adds_up(numeric: Sequence[Cells], row: int, data: Mask) -> bool:

@@ -1,6 +1,6 @@
 """Splits one progress callback among the stages of reading."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 Progress = Callable[[float], None]
@@ -20,3 +20,10 @@ def steps(items: Sequence[Item], progress: Progress) -> Iterator[tuple[Item, Pro
         step = part(progress, position / len(items), (position + 1) / len(items))
         step(0)
         yield item, step
+
+
+def reporting(items: Iterable[Item], report: Callable[[], None], every: int = 1) -> Iterator[Item]:
+    for position, item in enumerate(items):
+        if position % every == 0:
+            report()
+        yield item

@@ -1,15 +1,19 @@
 """Excel and OpenDocument workbooks, to rows of cells."""
 
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import islice
+from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from logreg_gui.data.reading.cells import Row, tidy
-from logreg_gui.data.reading.grid import HEAD_ROWS, Grid
+from logreg_gui.data.reading.batch import batches
+from logreg_gui.data.reading.cells import UNCOMPUTED, Cell, Row, tidy
+from logreg_gui.data.reading.grid import to_table
 from logreg_gui.data.reading.progress import Progress, part
+from logreg_gui.data.reading.sheet_xml import merged_in_opendocument, uncomputed_cells
 from logreg_gui.data.table import Table, find
 from logreg_gui.limits import MAX_FILE_BYTES, InputError
 
@@ -17,6 +21,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_PASSWORD = "The workbook is protected by a password. Save a copy without one."
 
 
 def is_workbook(file: BinaryIO) -> bool:
@@ -26,29 +31,30 @@ def is_workbook(file: BinaryIO) -> bool:
     return start in (_ZIP, _OLD_EXCEL)
 
 
-def worksheet_names(file: BinaryIO) -> list[str]:
-    return _names(_open(file))
+def worksheet_names(path: Path, file: BinaryIO) -> list[str]:
+    return _names(_open(path, file))
 
 
-def read_workbook(file: BinaryIO, wanted: str | None, progress: Progress) -> Table:
-    book = _open(file)
+def read_workbook(path: Path, file: BinaryIO, wanted: str | None, header: int | None, progress: Progress) -> Table:
+    book = _open(path, file)
     names = _names(book)
+    is_opendocument = zipfile.is_zipfile(file) and "content.xml" in zipfile.ZipFile(file).namelist()
     if wanted is not None:
-        return _to_table(_sheet(book, names[find(wanted, names, "sheet")]), progress)
+        names = [names[find(wanted, names, "sheet")]]
     for name in names:
         progress(0)
-        sheet = _sheet(book, name)
-        if len(names) == 1:
-            return _to_table(sheet, progress)
-        if _has_table(sheet):
-            table = _to_table(sheet, progress)
+        with _as_input_error():
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_opendocument)
+        if len(names) == 1 or _has_table(sheet):
+            rows = _completed(sheet, file, part(progress, 0.3, 0.9))
+            table = to_table(batches(rows), header, part(progress, 0.9, 1))
             note = f"Read sheet {name!r}, the first of the {len(names)} sheets that holds a table."
-            return replace(table, notes=(note, *table.notes))
+            return table if len(names) == 1 else replace(table, notes=(note, *table.notes))
     raise InputError("No sheet of the workbook holds a table.")
 
 
-def _open(file: BinaryIO) -> "CalamineWorkbook":
-    from python_calamine import CalamineWorkbook
+def _open(path: Path, file: BinaryIO) -> "CalamineWorkbook":
+    from python_calamine import CalamineError, CalamineWorkbook
 
     with _as_input_error():
         if file.read(4) == _ZIP:
@@ -56,7 +62,13 @@ def _open(file: BinaryIO) -> "CalamineWorkbook":
                 if sum(member.file_size for member in archive.infolist()) > MAX_FILE_BYTES:
                     raise InputError(f"The workbook unpacks to more than the limit of {MAX_FILE_BYTES // 10**6} MB.")
         file.seek(0)
-        return CalamineWorkbook.from_filelike(file)
+        try:
+            return CalamineWorkbook.from_filelike(file)
+        except CalamineError:
+            file.seek(0)
+            if "EncryptedPackage".encode("utf-16-le") in file.read():
+                raise InputError(_PASSWORD) from None
+            return CalamineWorkbook.from_path(path)  # only when it goes by the name does it say what is wrong
 
 
 def _names(book: "CalamineWorkbook") -> list[str]:
@@ -67,24 +79,44 @@ def _names(book: "CalamineWorkbook") -> list[str]:
     return [sheet.name for sheet in sorted(sheets, key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)]
 
 
-def _sheet(book: "CalamineWorkbook", name: str) -> "CalamineSheet":
-    with _as_input_error():
-        return book.get_sheet_by_name(name, load_merged_cells=False)
-
-
 def _has_table(sheet: "CalamineSheet") -> bool:
     """Tell a table from a cover sheet or a page of notes."""
     return sum(sum(bool(tidy(cell)) for cell in row) > 1 for row in islice(_rows(sheet), 100)) > 2
 
 
-def _to_table(sheet: "CalamineSheet", progress: Progress) -> Table:
-    rows = _rows(sheet)
-    grid = Grid(list(islice(rows, HEAD_ROWS)))
-    grid.add(rows, lambda count: part(progress, 0.3, 0.9)(count / sheet.height))
-    return grid.to_table(part(progress, 0.9, 1))
+def _completed(sheet: "CalamineSheet", file: BinaryIO, progress: Progress) -> Iterator[Row]:
+    """Yield the rows, with a merged cell's value in each of its rows, and a mark for each formula without a value."""
+    from python_calamine import MergedCellsNotSupported
+
+    with _as_input_error():
+        archive = zipfile.ZipFile(file) if zipfile.is_zipfile(file) else None
+        uncomputed = uncomputed_cells(archive, sheet.name) if archive else []
+        try:
+            merged = sheet.merged_cell_ranges
+        except MergedCellsNotSupported:
+            merged = list(merged_in_opendocument(archive, sheet.name)) if archive else []
+    left = sheet.start[1] if sheet.start else 0
+    marked, spans = defaultdict(list), defaultdict(list)
+    for number, column in uncomputed:
+        marked[number].append(column - left)
+    for (top, column), (bottom, _) in merged:
+        spans[top].append((column - left, bottom))
+    held: dict[int, tuple[Cell, int]] = {}  # by column: a merged cell's value, and its last row
+    for number, row in enumerate(_rows(sheet)):
+        if number % 200 == 0:
+            progress(number / (sheet.total_height + 1))
+        for column in marked.get(number, ()):
+            if 0 <= column < len(row):
+                row[column] = UNCOMPUTED
+        if spans:
+            held = {column: span for column, span in held.items() if span[1] >= number}
+            for column, (value, _) in held.items():
+                row[column] = value
+            held |= {column: (row[column], last) for column, last in spans.get(number, ()) if 0 <= column < len(row)}
+        yield row
 
 
-def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
+def _rows(sheet: "CalamineSheet") -> Iterator[list[Cell]]:
     if sheet.start is not None:
         with _as_input_error():
             for row in sheet.iter_rows():
@@ -94,7 +126,7 @@ def _rows(sheet: "CalamineSheet") -> Iterator[Row]:
                 ]
 
 
-def _as_cell(value: object) -> str | float:
+def _as_cell(value: object) -> Cell:
     if isinstance(value, bool):
         return str(value).upper()
     return float(value) if isinstance(value, int) else str(value)
@@ -107,7 +139,7 @@ def _as_input_error() -> Iterator[None]:
     try:
         yield
     except PasswordError:
-        raise InputError("The workbook is protected by a password. Save a copy without one.") from None
+        raise InputError(_PASSWORD) from None
     except (InputError, MemoryError, Warning, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine's Rust is not an Exception
