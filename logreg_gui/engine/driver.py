@@ -160,8 +160,9 @@ class Driver:
         began = compute_clock()
         try:
             stride = next(self._steps)
-            self._seconds += compute_clock() - began
             if stride:
+                timed = [step.seconds for step in stride[1] if step and step.seconds is not None]
+                self._seconds += sum(timed) if timed else compute_clock() - began
                 self._record(stride[0], self._evaluated(*stride))
         except StopIteration:
             self.ending = Ending.NO_PROGRESS

@@ -10,7 +10,7 @@ from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.engine.solvers.base import Solver
 from logreg_gui.engine.solvers.batches import REPEATS
 from logreg_gui.engine.solvers.own.code import OWN, Code
-from logreg_gui.limits import MAX_SOLVERS, InputError, counted
+from logreg_gui.limits import MAX_SOLVERS, InputError
 from logreg_gui.scene.scene import SOLVER_COLOURS, Scene, SolverSpec, changed
 
 CLASSIC_RACE = "newton", "gd", "bfgs"
@@ -54,7 +54,7 @@ def _traits(spec: SolverSpec, rows: int | None) -> dict[str, str]:
     solver, values = solver_of(spec), settings_of(spec)
     traits = {each.name: _spelled(each, values[each.name], rows) for each in solver.settings if each.applies(values)}
     if solver.seeded:
-        traits[REPEATS.name] = counted(repeat_count(spec), "seed")
+        del traits[REPEATS.name]  # the run is the same, however many follow it
     return traits | {
         "stop by": f"stop by {STOPPING_RULES[spec.rule].lower()}",
         "its tolerance": f"tolerance {solver.tolerance if spec.tolerance is None else spec.tolerance:g}",

@@ -290,7 +290,7 @@ def test_counted_rows_give_the_run_of_the_rows_written_out(solver):
 def test_a_solver_minimises_firths_objective_or_says_that_it_cannot(solver):
     results = solved(sample(model__penalty="firth"))
     result = run(results.model.problem, solver)
-    if solver in ("newton", "gd", "momentum", "bfgs", "lbfgs"):
+    if not SOLVERS[solver].splits_objective:
         assert result.outcome(results.optimum) is Outcome.CONVERGED
     else:
         assert result.iterations == 0 and "cannot minimise Firth" in result.fault.message

@@ -26,6 +26,7 @@ class Step:
     batch: Indices | None = None
     companion: Vector | None = None  # a second sequence of weights
     residuals: Mapping[str, float] = field(default_factory=dict)  # norms to plot over the run
+    seconds: float | None = None  # its compute time, where the driver's clock would count waiting too
 
 
 BUSY = Step(np.empty(0))  # no step yet; a solver yields this to let the others have a turn

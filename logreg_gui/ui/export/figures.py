@@ -134,7 +134,9 @@ class Figure:
 
 
 def _status(state: ViewState) -> str:
-    return verdict(state.shown, state.iterations[state.selected] if state.model else None).text
+    if state.position is None or not state.model:
+        return verdict(state.shown).text
+    return f"Iteration {max(state.iterations):,}."
 
 
 def write_gif(path: Path, frames: list[QImage], progress: Callable[[float], None] = lambda done: None) -> None:

@@ -15,6 +15,7 @@ from typing import Any
 
 import numpy as np
 
+from logreg_gui.checkpoint import checkpoint, compute_clock
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.setting import Value, Values
@@ -95,7 +96,7 @@ class Code:
         return _solver(label, defaults, load, SOURCE_NAME)
 
 
-def _refuse(kind: type[SolverError], message: str, line: int | None, check: object) -> Function:
+def _refuse(kind: type[SolverError], message: str, line: int | None) -> Function:
     raise kind(message, line)
 
 
@@ -104,7 +105,7 @@ def _from_function(function: Function) -> Solver:
     defaults = {each.name: each.default for each in parameters if each.default is not each.empty}
     inner = getattr(function, "func", function)  # of a partial
     filename = inner.__code__.co_filename if hasattr(inner, "__code__") else ""
-    return _solver(getattr(inner, "__name__", "solver"), defaults, lambda check: function, filename)
+    return _solver(getattr(inner, "__name__", "solver"), defaults, lambda: function, filename)
 
 
 def _from_source(text: str) -> tuple[str, dict[str, object], Function]:
@@ -120,9 +121,10 @@ def _from_source(text: str) -> tuple[str, dict[str, object], Function]:
         raise SolverError(explained(error), 1) from None
     name, line = function.name, function.lineno
 
-    def load(check: Callable[[], None]) -> Function:
+    def load() -> Function:
         # Standard output may be JSON that another program reads.
-        names: dict[str, Any] = {"__name__": "solver", "np": np, "print": partial(print, file=sys.stderr), CHECK: check}
+        names: dict[str, Any] = {"__name__": "solver", "np": np, "print": partial(print, file=sys.stderr)}
+        names[CHECK] = checkpoint
         exec(compiled, names)
         return names[name]
 
@@ -157,15 +159,18 @@ def _shorter_step(problem: Problem, settings: Values) -> Calmer | None:
 def _iterate(load: Function, filename: str, problem: Problem, start: Vector, /, **settings: Value) -> Iterator[Step]:
     keywords = {name: value == "true" if isinstance(value, str) else value for name, value in settings.items()}
 
-    def steps(check: Callable[[], None]) -> Iterator[Step]:
+    def steps() -> Iterator[Step]:
         generator = None
         try:
-            generator = load(check)(Objective(problem), start, **keywords)
+            generator = load()(Objective(problem), start, **keywords)
             if not isinstance(generator, Iterator):
                 raise SolverError("it is no generator; `yield w` after each step")
+            began = compute_clock()
             for value in generator:
+                seconds = compute_clock() - began
                 frame = getattr(generator, "gi_frame", None)
-                yield Step(_as_weights(value, problem.size, frame and frame.f_lineno))
+                yield Step(_as_weights(value, problem.size, frame and frame.f_lineno), seconds=seconds)
+                began = compute_clock()
         except (SolverError, Stopped, GeneratorExit):
             raise
         except BaseException as error:  # sys.exit() too

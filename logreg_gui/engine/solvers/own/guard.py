@@ -18,7 +18,7 @@ import numpy as np
 from logreg_gui.checkpoint import checkpoint, hook
 
 T = TypeVar("T")
-CHECK = "__checkpoint__"  # the name that guarded source calls
+CHECK = "__checkpoint__"  # the name under which guarded source must find `checkpoint`
 TURN = 0.002  # seconds
 _PAUSED, _FINISHED = object(), object()
 
@@ -43,9 +43,9 @@ def with_checkpoints(tree: ast.Module) -> ast.Module:
 
 
 class Guard(Generic[T]):
-    """`begin` makes the generator, on the guard's thread. It is given the function that source must know as CHECK."""
+    """`begin` makes the generator, on the guard's thread."""
 
-    def __init__(self, begin: Callable[[Callable[[], None]], Iterator[T]]) -> None:
+    def __init__(self, begin: Callable[[], Iterator[T]]) -> None:
         self._begin = begin
         self._turns: SimpleQueue[None] = SimpleQueue()
         self._replies: SimpleQueue[object] = SimpleQueue()
@@ -99,7 +99,7 @@ class Guard(Generic[T]):
         with suppress(Stopped):
             try:
                 self._await_turn()
-                for value in self._begin(self._check):
+                for value in self._begin():
                     self._replies.put(value)
                     self._await_turn()
                 self._replies.put(_FINISHED)
