@@ -24,6 +24,7 @@ class Quality:
     calibration: tuple[Vector, Vector, Indices]
     margins: Vector  # of some training rows
     margin_labels: Indices
+    margin_counts: Vector | None = None  # the cases in each of those rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +68,10 @@ def assess(model: Model, weights: Vector, threshold: float, bayes: NaiveBayes | 
         reliability = calibration(confidence, probabilities.argmax(axis=0) == labels, bins, counts)
     some = slice(None, None, len(dataset.train) // MOST_DRAWN | 1)
     margins = model.likelihood.margins(predictors[0][:, some], model.problem.targets[:, some]).min(axis=0)
-    return Quality(scores, curve, reliability, margins, dataset.train.labels[some])
+    train = dataset.train
+    return Quality(
+        scores, curve, reliability, margins, train.labels[some], None if train.counts is None else train.counts[some]
+    )
 
 
 def _size_of_sums(model: Model, weights: Vector, cases: Cases, z: Matrix) -> float:

@@ -12,8 +12,9 @@ from logreg_gui.limits import MAX_CLASSES
 
 MOST_LINES = 100_000  # of a table that is examined
 FEW_LEVELS = 12
+FEW_LINES = 30
 COUNT_WORDS = {"count", "counts", "freq", "frequency", "frequencies", "n", "cases", "number", "num", "total", "wt"}
-TRIAL_WORDS = {"total", "tot", "trials", "n", "exposed", "tested", "attempts", "size", "applicants", "subjects", "m"}
+TRIAL_WORDS = {"total", "tot", "trials", "n", "exposed", "tested", "attempts", "tries", "applicants", "subjects", "m"}
 SUCCESS_WORDS = {"successes", "dead", "deaths", "killed", "events", "cases", "ncases", "yes", "positive", "r", "k", "y"}
 SUCCESS_WORDS |= EVENT_WORDS | {"numdead", "germinated", "cured", "affected", "responders", "hits", "wins", "made"}
 FAILURE_WORDS = {"failures", "failure", "fail", "failed", "alive", "numalive", "no", "negative", "rejected", "misses"}
@@ -39,22 +40,42 @@ def guess_grouping(table: Table, target: str | None = None, exclude: Collection[
     """Return the columns of "successes" and of "trials" or "failures", if names and values both say so."""
     if not 2 <= len(table) <= MOST_LINES:
         return {}
-    telling = (c for c in table.columns if _words(c) and _words(c) <= TARGET_WORDS | EVENT_WORDS)
-    if target is None and any(column.levels is not None or _distinct(column) == 2 for column in telling):
-        return {}  # it has an outcome for each line
+    if target is None and _has_outcome(table):
+        return {}
     whole = [column for column in table.columns if column.name not in exclude and _could_count(column)]
     trials = [column for column in whole if _words(column) & TRIAL_WORDS and not _words(column) & SUCCESS_WORDS]
-    for successes in whole:
-        if target not in (None, successes.name) or not _words(successes) & SUCCESS_WORDS:
-            continue
+    failures = [c for c in whole if _words(c) & FAILURE_WORDS and _words(c) <= FAILURE_WORDS | COUNT_WORDS]
+    others = [c for c in whole if target in (None, c.name) and c not in trials and not _holds_classes(c)]
+    for successes in (column for column in others if _words(column) & SUCCESS_WORDS):
         for column in trials:
             if not (successes.values > column.values).any():
                 return {"successes": successes.name, "trials": column.name}
-        for column in whole:
-            words = _words(column)
-            if column is not successes and words & FAILURE_WORDS and words <= FAILURE_WORDS | COUNT_WORDS:
+        for column in failures:
+            if column is not successes:
                 return {"successes": successes.name, "failures": column.name}
+    # Under another name, the successes must end the table together with the trials, and be no measurement.
+    for column in trials:
+        for successes in others:
+            is_plain = _words(column) <= TRIAL_WORDS | COUNT_WORDS and not _words(successes) & MEASURE_WORDS
+            ends = len(table.columns) > 2 and {column, successes} == set(table.columns[-2:])
+            fits = is_plain and ends and not (successes.values > column.values).any()
+            if fits and not _holds_classes(successes, named=False):
+                return {"successes": successes.name, "trials": column.name}
     return {}
+
+
+def _has_outcome(table: Table) -> bool:
+    """Whether a column seems to hold each line's own class: by its name or, in a long table, by its place."""
+    telling = [c for c in table.columns if _words(c) and _words(c) <= TARGET_WORDS | EVENT_WORDS]
+    last = table.columns[-1:] if len(table) > FEW_LINES else ()
+    return any(column.levels is not None or _distinct(column) == 2 for column in (*telling, *last))
+
+
+def _holds_classes(column: Column, named: bool = True) -> bool:
+    """Whether a few values repeat often, under a name that suits a target or, with `named` off, any name."""
+    if named and not _words(column) & TARGET_WORDS:
+        return False
+    return _distinct(column) <= min(MAX_CLASSES, len(column.values) / 4)
 
 
 def _words(column: Column) -> set[str]:

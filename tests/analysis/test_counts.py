@@ -117,6 +117,8 @@ def test_the_presets_give_the_published_fits():
         ("a,b,count|u,no,3|u,no,9|v,no,7|v,yes,4", None, None),
         ("count,score,y|3,1.5,0|9,2.5,1|7,3.25,0|4,0.5,1|8,4.5,1", None, None),
         ("dose,sex,dead,n|1,f,2,20|2,f,9,20|1,m,4,20|2,m,13,20", "cases", "dead"),
+        ("Age,Total,Menarche|9.2,376,0|12.3,100,16|13.3,106,67|17.6,1049,1049", "cases", "Menarche"),
+        ("x,n,y|" + "|".join(f"{k / 7},{5 + k % 9},{k % 3}" for k in range(20)), None, None),
         ("dose,dead,alive|1,2,18|2,9,11|4,15,5", "cases", "dead"),
         ("wins,total,outcome|2,9,no|5,7,yes|3,9,no|6,8,yes|2,9,yes", None, None),
     ],

@@ -146,10 +146,11 @@ def margins_picture(state: ViewState, width: float, height: float) -> Picture:
     ]
     margins = quality.margins.clip(left, right)
     places = np.column_stack([margins, np.logaddexp(0, -margins)])
-    marks += (
-        Markers(places[quality.margin_labels == k], class_symbol(theme, label, 8))
-        for k, label in enumerate(model.dataset.classes)
-    )
+    counts = quality.margin_counts
+    for k, level in enumerate(model.dataset.classes):
+        own = quality.margin_labels == k
+        sizes = None if counts is None else np.maximum(20 * np.sqrt(counts[own] / counts.max()), 4)  # area for cases
+        marks.append(Markers(places[own], class_symbol(theme, level, 8), sizes=sizes))
     keys = [Key("logistic", theme.ink), Key("hinge", theme.rival), Key("0-1", theme.muted, DOTTED)]
     label = "margin: negative on the wrong side" if model.binary else "margin over the nearest rival class"
     return Picture(Frame(left, right, 0.05 * left, 1.05 - left), (Axis(label), Axis("loss")), marks, (), keys)
