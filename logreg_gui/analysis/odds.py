@@ -47,7 +47,16 @@ def deviations(model: Model) -> Vector:
     spread = (
         scaling.spread if scaling else np.append([1.0] * model.features.intercept, model.features.input_scaling.spread)
     )
-    return np.where(number_terms(model), spread, 1.0)
+    steps = np.where(number_terms(model), spread, 1.0)
+    if isinstance(model.features.basis, Terms):  # x:g=b changes the slope of x, so it takes the same step
+        products = [()] * model.features.intercept + list(model.features.basis.products)
+        alone = {product[0]: step for product, step in zip(products, steps) if len(product) == 1}
+        numbers = {coding.inputs[0] for coding in model.dataset.codings.values() if coding.levels is None}
+        for term, product in enumerate(products):
+            parts = [part for part in product if part.inputs[0] in numbers]
+            if all(part in alone for part in parts):
+                steps[term] = np.prod([alone[part] for part in parts])
+    return steps
 
 
 def units_differ(model: Model) -> bool:

@@ -43,17 +43,16 @@ def odds_picture(state: ViewState, width: float, height: float) -> Picture:
     marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
     marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
     are_odds, are_numbers = level_terms(model)[terms], number_terms(model)[terms]
-    if per_sd:
-        label = "odds ratio per SD" if are_numbers.all() else "odds ratio"
-        steps = np.where(are_numbers & ~are_numbers.all(), ", per SD", "").tolist()
+    if per_sd and are_numbers.any():
+        label, steps = "odds ratio per SD" + " or level" * (not are_numbers.all()), [""] * len(shown)
     else:
         label = "odds ratio for one unit" if (units[terms] == 1).all() and are_numbers.any() else "odds ratio"
         steps = ["" if unit == 1 else f", per {power_of_ten(round(np.log10(unit)))}" for unit in units[terms]]
     names = [f"{'odds at ' * bool(odds)}{model.weight_names[j]}{step}" for j, odds, step in zip(shown, are_odds, steps)]
     if are_odds.any():
-        label = "odds" if are_odds.all() else "odds or odds ratio"
+        label = "odds" if are_odds.all() else "odds or odds ratio" + " per SD" * per_sd
     if table.interval is not None:
-        label += ", with its 95% interval"
+        label += ", 95% interval" if per_sd else ", with its 95% interval"
     caption = f"The strongest {len(shown)} of {len(slopes):,} terms." if len(shown) < len(slopes) else ""
     axes = log_axis(label, left, right, grid=False), Axis("", tuple(zip(rows.tolist(), names)), grid=True)
     return Picture(frame, axes, marks, caption=caption)

@@ -182,7 +182,7 @@ class CoefficientTable(QTableView):
         """Take groups of figures while they fit, and share out the room that is left."""
         figures, metrics, room = self._figures, self.fontMetrics(), self.viewport().width()
         name_width = self._width(TERM, sorted(figures.names, key=len)[-3:])
-        widths = {TERM: min(name_width, max(room // 4, 5 * metrics.height()))}
+        widths = {TERM: min(name_width, max(int(0.45 * room), 5 * metrics.height()))}
         for group in KEPT_FIRST:
             more = {name: self._width(name, self._longest(name)) for name in group if name in figures.columns}
             if sum((widths | more).values()) <= room or len(widths) == 1:
