@@ -127,11 +127,11 @@ def _describe(
     hessian, gradient = np.nan_to_num(origin.hessian).clip(-1e200, 1e200), problem.subgradient(origin)
     which, lead = next((k, step) for k, step in enumerate(steps) if step)
     numbers = {
+        **lead.numbers,
         "step length": norm(after - before),
-        "gradient norm per row": problem.gradient_norm(origin),
+        "gradient norm": problem.gradient_norm(origin),
         "objective change": problem.at(after).objective - origin.objective,
         "condition number": condition_number(problem, hessian),
-        **lead.numbers,
         **{name: values[-1] for name, values in replay.residuals.items()},
     }
     search = lead.search or _straight(problem.parts[which], np.split(before, len(steps))[which], lead.weights)

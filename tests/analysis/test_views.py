@@ -130,10 +130,7 @@ def test_a_steps_numbers_and_arrows(solver):
         np.linalg.cond(hessian),
     ]
     close(
-        [
-            step.numbers[name]
-            for name in ("step length", "gradient norm per row", "objective change", "condition number")
-        ],
+        [step.numbers[name] for name in ("step length", "gradient norm", "objective change", "condition number")],
         expected,
     )
     close(step.arrows["step"], w[1:3])

@@ -20,6 +20,7 @@ from logreg_gui.engine.solvers.own.code import TEMPLATE, Code
 from logreg_gui.engine.solvers.own.objective import Objective
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files, race
+from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.ui.pictures.surface import surface_picture
 from logreg_gui.ui.state.view_state import ViewState
@@ -54,6 +55,12 @@ def test_adagrad_typed_in_is_adagrad():
     assert results.run.passes[19] == 19
     assert verdict(results).text.startswith("adagrad converged")
     assert not results.runs[1].weights[0].any()
+
+
+@pytest.mark.parametrize("penalty", ["none", "l2", "l1", "firth"])
+def test_the_template_converges(penalty):
+    results = solved(racing(TEMPLATE, model__penalty=penalty))
+    assert results.outcome(results.run) is Outcome.CONVERGED
 
 
 def test_the_objective_is_the_smooth_part_per_row():
@@ -128,6 +135,8 @@ def test_a_file_keeps_the_source_and_never_the_permission(tmp_path, capsys):
         command(["fit", str(path), "--set", "step=1"])
     assert command(["render", str(path), "-o", str(tmp_path / "out.csv"), "--table", "iterates"]) == 0
     assert "has not run" in capsys.readouterr().err
+    lesson = files.decode(files.encode(Lesson("", (Slide(scene=racing(text)),))), "lesson")
+    assert "has not run" in verdict(solved(lesson.slides[0].scene)).text
     assert not trace.exists()
 
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QLineEdit, QScrollArea
 
 from logreg_gui.engine.driver import STOPPING_RULES
 from logreg_gui.engine.setting import Setting, Value
@@ -96,6 +97,9 @@ class RunName(Field):
     def begin(self) -> None:
         self.text.setFocus()
         self.text.selectAll()
+        for column in self.window().findChildren(QScrollArea):
+            if column.isAncestorOf(self):
+                QTimer.singleShot(30, self, partial(column.ensureWidgetVisible, self))  # once it has grown
 
     def display(self, value: Any, scene: Scene) -> None:
         self.text.setPlaceholderText(run_names(scene.solvers, cases(self.session))[scene.selected])

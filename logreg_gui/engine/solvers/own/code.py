@@ -36,10 +36,11 @@ TEMPLATE = """\
 # Per row: f.value(w), f.gradient(w), f.hessian(w),
 # f.gradient(w, rows), f.rows; for L1, f.prox(w, step).
 def heavy_ball(f, w, step=0.5, beta=0.5):  # sliders
-    velocity = np.zeros_like(w)
+    previous = w
     while True:
-        velocity = beta * velocity - step * f.gradient(w)
-        w = f.prox(w + velocity, step)
+        move = beta * (w - previous) - step * f.gradient(w)
+        previous = w
+        w = f.prox(w + move, step)
         yield w
 """
 
