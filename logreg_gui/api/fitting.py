@@ -115,7 +115,7 @@ class FittedModel:
         """Return the object that `logreg-gui fit --json` prints."""
         with _as_value_errors():
             results = self._results(self._scene, derived.INTERVALS)
-            return report.summary(results, results[derived.INTERVALS], self._guessed)
+            return report.summary(results, results[derived.INTERVALS], [*map(with_keywords, self._guessed)])
 
     def predict_proba(self, x: Any) -> Floats:
         """Return rows × classes. A row with a missing input gets NaN.
@@ -161,7 +161,7 @@ class FittedModel:
     def _printed(self) -> str:
         with _as_value_errors():
             results = self._results(self._scene, derived.COEFFICIENTS)
-            return report.printed(results, results[derived.COEFFICIENTS], self._guessed)
+            return report.printed(results, results[derived.COEFFICIENTS], [*map(with_keywords, self._guessed)])
 
     def _results(self, scene: Scene, *also: Derived[Any]) -> Results:
         known: dict[Derived[Any], object] = {derived.DATASET: self._model.dataset, derived.MODEL: self._model}
@@ -209,7 +209,7 @@ def fit(data: Any, y: ArrayLike | None = None, **options: Any) -> FittedModel:
             idle.refuse(chosen, ("sheet",), "applies only to a workbook")
             scene = table_scene(_table(data, y, arrays, chosen), "Data from Python", chosen)
             guessed = guesses(scene, chosen)
-        return FittedModel(scene, [with_keywords(guess) for guess in guessed])
+        return FittedModel(scene, guessed)
 
 
 def _with_keywords(solver: Function, keywords: dict[str, Any]) -> Function:

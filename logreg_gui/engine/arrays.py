@@ -29,6 +29,16 @@ def row_blocks(rows: int, cells_per_row: int, cells: int = 65_536) -> list[slice
     return [slice(first, first + size) for first in range(0, rows, size)]
 
 
+def stacked(parts: list[Matrix]) -> Matrix:
+    """As `np.vstack`, but rows that already make up one matrix are not copied."""
+    whole = parts[0].base
+    if isinstance(whole, np.ndarray) and whole.shape == (len(parts), parts[0].size) and whole.size > 100_000:
+        pairs = zip(parts, whole[:, None])
+        if all((part.ctypes.data, part.strides[1]) == (row.ctypes.data, row.strides[1]) for part, row in pairs):
+            return whole
+    return np.concatenate(parts)
+
+
 def solve_definite(matrix: Matrix, vector: Vector) -> Vector | None:
     """Solve a symmetric system, unless it is too close to singular for the answer to be trusted."""
     try:

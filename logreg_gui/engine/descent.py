@@ -1,24 +1,25 @@
 """The quickest sure way to the bottom of a problem in standardised coordinates.
 
 Newton's method has the last word, unless a bound proves that cheaper steps have already arrived. Hessians are what
-costs, so with many rows they come from a sample, and with many weights L-BFGS goes first.
+costs, so with many rows they come from a sample, and with many weights L-BFGS goes first,
+guided by the curvature at zero.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import islice
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.penalty import Penalty
 from logreg_gui.engine.problem import Point, Problem
-from logreg_gui.engine.solvers.lbfgs import lbfgs
+from logreg_gui.engine.solvers.lbfgs import Recent
 from logreg_gui.engine.solvers.line_search import backtrack
 from logreg_gui.engine.solvers.newton import between
 from logreg_gui.engine.solvers.quadratic import model_minimum, promised_fall
 
 PRECISION = 1e-14
+LAST_STEP = 1e3  # from this many times the precision, one more good step arrives, and needs no evaluating
 SAMPLE = 17  # every 17th row: where the classes take turns, every 16th would hold only one
 MANY_WEIGHTS = 60
 
@@ -54,15 +55,27 @@ def _model_step(problem: Problem, here: Point, hessian: Matrix | None) -> tuple[
     return target, promised_fall(problem, here, target)
 
 
+def _arrived(problem: Problem, here: Point, target: Vector, fall: float) -> Point:
+    """Take a last short step on the word of the quadratic model."""
+    objective = here.objective - fall / 2
+    nll = max(objective - float(problem.penalty.value(target)), 0.0)
+    return Point(target, nll, objective, np.zeros(problem.size), here.hessian)
+
+
 def _by_newton(problem: Problem, start: Vector, precision: float) -> tuple[Point, Vector | None]:
     here = problem.at(start, hessian=True)
     if not np.isfinite(here.objective) and problem.penalty.firth:
         return here, None
+    is_convex, last = not (problem.penalty.absent or problem.penalty.firth), 0.0
     for _ in range(200):
         target, fall = _model_step(problem, here, here.hessian)
         step = target - here.weights
         if abs(fall) <= precision * max(here.objective, problem.penalty.absent):
             return replace(here, weights=target), step
+        is_quadratic = 0 < fall < 1e-3 * last  # then the next fall is smaller by at least as much again
+        if is_convex and is_quadratic and fall * fall / last <= 10 * precision * here.objective:
+            return _arrived(problem, here, target, fall), step
+        last = fall
         # Far from the optimum the curvature is still falling, so Newton's step is too short.
         length = 1.7 if fall > 0.1 * here.objective else 1.0
         there = backtrack(problem, here, partial(between, here.weights, target), length, 0.05, hessian=True).found
@@ -85,21 +98,42 @@ def _from_a_sample(problem: Problem, precision: float) -> tuple[Point, bool]:
     while True:
         target, fall = _model_step(problem, here, hessian)
         # The sample's curvature is at most 17 times the true one, which bounds the gap. It must see every weight.
-        arrived = SAMPLE * fall <= precision * here.objective and hessian.diagonal().min() > 0
-        if arrived or not 0 < fall < last / 10 or not (there := problem.at(target)).objective <= here.objective:
-            return here, bool(arrived)
+        if SAMPLE * fall <= LAST_STEP * precision * here.objective and hessian.diagonal().min() > 0:
+            return _arrived(problem, here, target, fall), True
+        if not 0 < fall < last / 10 or not (there := problem.at(target)).objective <= here.objective:
+            return here, False
         here, last = there, fall
 
 
-def _by_lbfgs(problem: Problem, start: Vector, precision: float) -> tuple[Point | None, bool]:
+@dataclass(frozen=True)
+class _Guided(Recent):
+    inverse: Matrix = field(kw_only=True)  # terms × terms, for every output alike
+
+    def first_guess(self, gradient: Array) -> Array:
+        return (gradient.reshape(-1, len(self.inverse)) @ self.inverse).ravel()
+
+
+def _guided(problem: Problem) -> _Guided:
+    """Correlated terms slow L-BFGS down. Their cross-products tell it of them, at the cost of one output's Hessian."""
+    design = problem.design if problem.row_weights is None else problem.design * np.sqrt(problem.row_weights)
+    curvature = design @ design.T * (0.3 / problem.likelihood.classes)
+    ridge = problem.penalty.l2[: len(design)] + 1e-6 * curvature.diagonal() + 1e-100
+    return _Guided(12, inverse=np.linalg.inv(curvature + np.diag(ridge)))
+
+
+def _by_lbfgs(problem: Problem, start: Vector, precision: float) -> tuple[Point, bool]:
     """Spend about what a few Hessians would cost. The L2 term curves every direction, which bounds the gap."""
-    here, strengths = None, problem.penalty.l2[problem.penalty.l2 > 0]
-    for step in islice(lbfgs(problem, start, memory=8, stepping="wolfe"), problem.size // 3):
-        assert step.search and step.search.found
-        here = step.search.found
+    here, estimate = problem.at(start), _guided(problem)
+    strengths = problem.penalty.l2[problem.penalty.l2 > 0]
+    for _ in range(20 + problem.size // 3):
+        target = here.weights - estimate.times(here.gradient)
+        fall, allowed = promised_fall(problem, here, target), precision * here.objective
         least = strengths.min(initial=0.01 * here.nll)  # the intercept is curved by the likelihood alone
-        if here.gradient @ here.gradient <= least * precision * here.objective:
-            return here, True
-        if problem.penalty.absent and here.nll < 0.1:
+        if fall <= 10 * allowed and here.gradient @ here.gradient <= 10 * LAST_STEP * least * allowed:
+            return _arrived(problem, here, target, fall), True
+        there = backtrack(problem, here, partial(between, here.weights, target), 1.0).found
+        if there is None or (problem.penalty.absent and here.nll < 0.1):
             break
+        s, y = there.weights - here.weights, there.gradient - here.gradient
+        here, estimate = there, estimate.learn(s, y) if s @ y > 0 else estimate
     return here, False

@@ -53,8 +53,12 @@ class Features:
         design[: self.intercept] = 1
         for block in row_blocks(values.shape[1], len(design), cells=262_144):
             checkpoint()
-            terms = self.basis.evaluate(self.input_scaling.apply(values[:, block]))
-            design[self.intercept :, block] = terms if self.basis.mixing is None else self.basis.mixing @ terms
+            out = design[self.intercept :, block]
+            if self.linear:
+                self.input_scaling.apply(values[:, block], out=out)
+            else:
+                terms = self.basis.evaluate(self.input_scaling.apply(values[:, block]))
+                out[:] = terms if self.basis.mixing is None else self.basis.mixing @ terms
         return self.term_scaling.apply(design, out=design) if self.term_scaling else design
 
     def factors(self, *stretches: Stretch) -> list[Array]:
@@ -77,6 +81,9 @@ class Features:
     @cached_property
     def to_data_units(self) -> Matrix:
         """The matrix C with coefficients = weights @ C. Kernel terms have no units, and keep their weights."""
+        if self.linear:  # as below, without multiplying matrices
+            scaling = self.input_scaling.with_intercept() if self.intercept else self.input_scaling
+            return scaling.weights_to_raw(np.eye(len(self.names)))
         conversion = np.eye(len(self.names))
         if self.term_scaling:
             conversion = self.term_scaling.weights_to_raw(conversion)
@@ -115,13 +122,18 @@ def learn_features(
     design = features.design(inputs.values)
     if not basis.has_units or (standardize and features.linear):
         return features, design, None
-    is_raw = isinstance(basis, Terms) or not standardize
-    if is_raw and not -MAX_MAGNITUDE <= design.min() <= design.max() <= MAX_MAGNITUDE:
-        remedy = "Rescale their columns." if isinstance(basis, Terms) else "Turn Standardize on."
-        raise InputError(f"These powers of the inputs are too large to compute with. {remedy}")
-    design = without_noise(design, least_size=0.0 if is_raw else 1.0)  # standardised inputs have size 1
+    if not features.linear:
+        design = _checked_products(design, is_chosen=isinstance(basis, Terms), standardize=standardize)
     terms = Scaling.learn(design[intercept:], intercept, inputs.counts)
     terms = terms.with_intercept() if intercept else terms
     if standardize:
         return replace(features, term_scaling=terms), terms.apply(design, out=design), None
     return features, design, terms
+
+
+def _checked_products(design: Matrix, is_chosen: bool, standardize: bool) -> Matrix:
+    is_raw = is_chosen or not standardize
+    if is_raw and not -MAX_MAGNITUDE <= design.min() <= design.max() <= MAX_MAGNITUDE:
+        remedy = "Rescale their columns." if is_chosen else "Turn Standardize on."
+        raise InputError(f"These powers of the inputs are too large to compute with. {remedy}")
+    return without_noise(design, least_size=0.0 if is_raw else 1.0)  # standardised inputs have size 1

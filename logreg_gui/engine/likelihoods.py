@@ -59,6 +59,11 @@ class Likelihood(ABC):
         """The c for which m / √(1 + cv) gives the mean probability over z ~ N(m, v), if there is one."""
         return None
 
+    @property
+    def is_canonical(self) -> bool:
+        """Whether the curvature is the same whatever the labels, and so is its own expectation."""
+        return True
+
     def exact_slope(self, z: Matrix, targets: Matrix) -> Matrix:
         """Return the slope with all its digits, even where a row's own class is all but certain."""
         return self.derivatives(z, targets)[1]
@@ -101,6 +106,10 @@ class Bernoulli(Likelihood):
     @property
     def curvature_bound(self) -> float:
         return self.link.curvature_bound
+
+    @property
+    def is_canonical(self) -> bool:
+        return self.link is LINKS["logit"]
 
     def loss(self, z: Array, targets: Matrix) -> Array:
         losses = self.link.loss(z, targets)

@@ -25,6 +25,7 @@ class Optimum:
     separation: Separation | None = None
     span: Span | None = None  # without a penalty, or with Firth's
     certain: bool = True  # false where the terms are too ill-conditioned for floating point to tell
+    hessian: Matrix | None = None  # in standardised coordinates, where those served without a penalty
 
     @property
     def rank_deficient(self) -> bool:
@@ -33,11 +34,13 @@ class Optimum:
 
 def find_optimum(problem: Problem, guess: Vector | None = None, precision: float = PRECISION) -> Optimum:
     """`precision` is the relative gap that may be left under a penalty."""
+    outliers, needs_rank = has_outliers(problem), problem.penalty.absent or problem.penalty.firth
+    if problem.scaling and not (outliers or needs_rank) and problem.scaling.is_mild:
+        problem = replace(problem, scaling=None)  # which saves a copy of the design
     standard = problem.standardised
-    terms = span(standard.design) if problem.penalty.absent or problem.penalty.firth else None
+    terms = span(standard.design) if needs_rank else None
     parts = standard.parts
     guesses = [None] * len(parts) if guess is None else np.split(problem.to_standard(guess), len(parts))
-    outliers = has_outliers(problem)
     found = [
         _unpenalised(part, terms, outliers) if terms else _penalised(part, first, precision)
         for part, first in zip(parts, guesses)
@@ -55,7 +58,9 @@ def find_optimum(problem: Problem, guess: Vector | None = None, precision: float
     # Converting the weights can round away what the better coordinates found.
     converted = outliers or problem.scaling is not None or (terms is not None and terms.condition > 1e6)
     survived = not converted or abs(problem.at(weights).objective - objective) <= 1e-6 * objective
-    return Optimum(weights, nll, objective, None, terms, certain=survived and "unknown" not in kinds)
+    is_plain = terms is not None and terms.is_plain and not outliers and len(parts) == 1
+    hessian = found[0][0].hessian if is_plain and problem.penalty.absent else None
+    return Optimum(weights, nll, objective, None, terms, survived and "unknown" not in kinds, hessian)
 
 
 def _penalised(problem: Problem, guess: Vector | None, precision: float) -> tuple[Point, Finding]:
@@ -100,7 +105,7 @@ def _unpenalised(problem: Problem, terms: Span, outliers: bool) -> tuple[Point, 
 
 def whitened(problem: Problem, terms: Span) -> tuple[Problem, Matrix]:
     """Return the unpenalised problem in well-conditioned terms, and the matrix that maps its weights back."""
-    if terms.condition < 100 and not len(terms.null):
+    if terms.is_plain:
         return problem, np.eye(problem.shape[1])
     none = Penalty.none(problem.shape[0] * len(terms.whitening), problem.penalty.firth)
     return replace(problem, design=terms.whitening @ problem.design, penalty=none), terms.whitening

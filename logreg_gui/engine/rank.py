@@ -17,6 +17,11 @@ class Span:
     condition: float
 
     @property
+    def is_plain(self) -> bool:
+        """Whether the terms are far enough from collinear to compute with as they are."""
+        return self.condition < 100 and not len(self.null)
+
+    @property
     def collinear_terms(self) -> Indices:
         return np.flatnonzero((self.null**2).sum(axis=0) > 1e-10)
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.arrays import Mask, Matrix, Vector
 
 ROUNDING = 1e-13  # of a number's size: the error that a few hundred operations can leave
 LARGEST_EXACT = 2.0**53  # whole numbers up to here are never rounded
@@ -10,14 +10,20 @@ LARGEST_EXACT = 2.0**53  # whole numbers up to here are never rounded
 
 def without_noise(values: Matrix, least_size: float = 0.0) -> Matrix:
     """Make each input or term that varies only by rounding, such as 0.3 and 0.1 + 0.2, exactly constant."""
-    low, high = values.min(axis=1), values.max(axis=1)
-    size = np.maximum(np.maximum(-low, high), least_size)
-    narrow = np.flatnonzero((low < high) & (high - low <= ROUNDING * size))
-    noisy = [j for j in narrow if size[j] > LARGEST_EXACT or (values[j] % 1).any()]
+
+    def is_narrow(some: Matrix) -> Mask:
+        low, high = some.min(axis=-1), some.max(axis=-1)
+        return high - low <= ROUNDING * np.maximum(np.maximum(-low, high), least_size)
+
+    def is_noise(term: Vector) -> bool:
+        return bool(is_narrow(term) and (np.abs(term).max() > LARGEST_EXACT or (term % 1).any()))
+
+    suspects = np.flatnonzero(is_narrow(values[:, :8]))  # the first rows clear nearly every term
+    noisy = [j for j in suspects if is_noise(values[j]) and np.ptp(values[j])]
     if not noisy:
         return values
     values = values.copy()
-    values[noisy] = low[noisy, None]
+    values[noisy] = values[noisy].min(axis=1, keepdims=True)
     return values
 
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
+from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
 
 
@@ -22,20 +22,28 @@ class Scaling:
     @classmethod
     def learn(cls, values: Matrix, centred: bool, counts: Vector | None = None) -> "Scaling":
         """A constant gets spread 1 and centres to exactly zero: its computed spread would be rounding noise."""
-        mean, spread = np.empty((2, len(values)))
         cases = values.shape[1] if counts is None else counts.sum()
-        for terms in row_blocks(*values.shape):  # a few at a time, to stay in the cache
-            some = values[terms]
-            constant = some.max(axis=1) == some.min(axis=1)
-            mean[terms] = np.where(constant, some[:, 0], some.mean(axis=1) if counts is None else some @ counts / cases)
-            deviation = some - mean[terms, None]
-            weighted = deviation if counts is None else deviation * counts
-            spread[terms] = np.where(constant, 1.0, np.sqrt(np.vecdot(deviation, weighted) / cases))
+        weighted = values if counts is None else values * counts
+        mean, square = weighted.sum(axis=1) / cases, np.vecdot(values, weighted) / cases
+        variance = square - mean * mean
+        for j in np.flatnonzero(variance <= 1e-3 * square):  # the difference has lost digits
+            if values[j].min() == values[j].max():
+                mean[j], variance[j] = values[j, 0], 1.0
+            else:
+                variance[j] = np.average((values[j] - mean[j]) ** 2, weights=counts)
+        spread = np.sqrt(variance)
         if spread.min(initial=1) < 1 / MAX_MAGNITUDE:
             raise InputError(
                 "A term varies by less than 1e-100. Rescale its column or, for powers, turn Standardize on."
             )
         return cls(mean if centred else np.zeros(len(values)), spread)
+
+    @property
+    def is_mild(self) -> bool:
+        """Whether the raw terms are about as good to compute with as standardised ones."""
+        return bool(
+            (np.maximum(np.abs(self.centre), 1 / self.spread) < 10 * self.spread).all() and self.spread.max() < 30
+        )
 
     def with_intercept(self) -> "Scaling":
         return Scaling(np.concatenate([[0.0], self.centre]), np.concatenate([[1.0], self.spread]))

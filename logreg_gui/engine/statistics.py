@@ -42,8 +42,12 @@ def covariance_root(problem: Problem, optimum: Optimum) -> Matrix:
 
     It inverts the expected information. Class weights are not more data, so under them it is the sandwich estimate.
     """
-    white, back, z, curvature = whitened_by_information(problem, optimum)
     likelihood = problem.likelihood
+    if optimum.hessian is not None and likelihood.is_canonical and problem.class_weights is None:
+        values, vectors = np.linalg.eigh(optimum.hessian)
+        if values[0] > 1e-6 * values[-1]:
+            return problem.from_standard((vectors / np.sqrt(values)).T.reshape(-1, *problem.shape))
+    white, back, z, curvature = whitened_by_information(problem, optimum)
     information, meat = np.zeros((2, white.size, white.size))
     for block in white.blocks:
         counts = None if white.row_weights is None else white.row_weights[block]

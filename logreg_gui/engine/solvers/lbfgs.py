@@ -1,7 +1,8 @@
 """L-BFGS: BFGS from the last few steps, without ever forming a matrix. With an L1 term it is OWL-QN."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -23,15 +24,20 @@ class Recent:
         for s, y, rho in reversed(self.pairs):
             alphas.append(rho * (s @ q))
             q -= np.multiply.outer(y, alphas[-1])
-        if self.pairs:
+        q = self.first_guess(q)
+        if self.pairs:  # scale the guess to the curvature of the last step
             _, y, rho = self.pairs[-1]
-            q /= rho * (y @ y)
+            q /= rho * (y @ self.first_guess(y))
         for (s, y, rho), alpha in zip(self.pairs, reversed(alphas)):
             q += np.multiply.outer(s, alpha - rho * (y @ q))
         return q
 
-    def learn(self, s: Vector, y: Vector) -> "Recent":
-        return Recent(self.memory, (*self.pairs, (s, y, float(1 / (y @ s))))[-self.memory :])
+    def first_guess(self, gradient: Array) -> Array:
+        """The inverse Hessian before any step is remembered: the identity."""
+        return gradient
+
+    def learn(self, s: Vector, y: Vector) -> Self:
+        return replace(self, pairs=(*self.pairs, (s, y, float(1 / (y @ s))))[-self.memory :])
 
 
 def lbfgs(problem: Problem, start: Vector, memory: int, stepping: str) -> Iterator[Step]:
