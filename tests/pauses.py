@@ -110,8 +110,9 @@ def actions(user, table):
     yield "swap the axes", change("view.axes", user.scene.axes[::-1])
     yield "3-D", change("view.model_3d", True)
     yield "2-D", change("view.model_3d", False)
-    yield "Predict", window.menu_actions["View/Predict from typed values…"].trigger
-    yield "Predict: close", lambda: dialog().close()
+    for part in "probe", "data sheet", "probe", "data sheet":
+        yield part, window.menu_actions[f"View/Show or hide the {part}"].trigger
+    yield "slice", change("view.many_inputs", "slice")
     for tool in TOOLS:
         yield f"tool: {tool}", partial(use, tool)
     yield "undo", session.undo

@@ -67,6 +67,21 @@ class Dataset:
     unseen: tuple[str, ...] = ()  # the levels that only test rows have, as "column=level"
 
     @property
+    def everyone(self) -> Cases:
+        """The training and the test cases together, in the table's order."""
+        train, test = self.train, self.test
+        if test is None:
+            return train
+        order = np.argsort(np.append(train.ids, test.ids), kind="stable")
+        ids, values, labels = (
+            np.concatenate(pair, axis=-1)[..., order]
+            for pair in ((train.ids, test.ids), (train.values, test.values), (train.labels, test.labels))
+        )
+        if train.counts is None or test.counts is None:
+            return Cases(ids, values, labels)
+        return Cases(ids, values, labels, np.append(train.counts, test.counts)[order])
+
+    @property
     def level_inputs(self) -> range:
         """The inputs of the column that keeps all its levels, if one does. Together they act as an intercept."""
         return next((coding.inputs for coding in self.codings.values() if coding.keeps_all_levels), range(0))
@@ -93,6 +108,7 @@ def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = Fals
     table = data.table
     complete = table.complete_rows((data.target, *data.inputs, *filter(None, [data.counts])))
     usable = complete if data.row_counts is None else complete & (data.row_counts > 0)
+    usable = usable & data.kept
     rows = slice(None) if usable.all() else usable
     codes = table[data.target].values[rows].astype(np.intp)
     classes = np.flatnonzero(np.bincount(codes))

@@ -9,7 +9,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from logreg_gui.analysis import inference, loss_surface, quality, repeats, rivals, solving, step_detail, viewpoint
+from logreg_gui.analysis import (
+    inference,
+    influence,
+    loss_surface,
+    probe,
+    quality,
+    repeats,
+    rivals,
+    score_plane,
+    solving,
+    step_detail,
+    viewpoint,
+)
 from logreg_gui.analysis.dataset import build_dataset
 from logreg_gui.analysis.lambda_path import LambdaPath, trace_path
 from logreg_gui.analysis.model import Model, needs_all_levels
@@ -31,6 +43,10 @@ def scene(part: str | Callable[[Scene], object]) -> Callable[[Any], object]:
 
 def _fitted_data(scene: Scene) -> Data:
     return replace(scene.data, title="", credit="", sample=None, original=None)
+
+
+def _all_rows(scene: Scene) -> Data:
+    return replace(_fitted_data(scene), left_out=())
 
 
 def _without_penalty(scene: Scene) -> ModelSpec:
@@ -112,4 +128,17 @@ PREDICTION = Derived("prediction", rivals.predict, MODEL, POSTERIOR, scene("view
                      scene(slice_values), lambda asked: visible_frame(asked.scene, asked.map_aspect),
                      when=scene(lambda s: s.view.bayes not in ("off", "plugin")))
 QUALITY = Derived("quality", quality.assess, MODEL, BEST_WEIGHTS, scene("view.threshold"), NAIVE_BAYES, SVM)
+
+SHOWN_ROWS = Derived("shown rows", score_plane.shown_rows, UNPENALISED)
+SCORE_PLANE = Derived("score plane", score_plane.score_plane, SHOWN_ROWS, SELECTED_RUN, Previous(),
+                      when=scene("shows_scores"))
+SCORE_FRAME = Derived("score frame", score_plane.score_frame, SCORE_PLANE, request("gesture"), Previous(),
+                      when=scene("shows_scores"))
+ROWS_ON_SLICE = Derived("rows on slice", score_plane.rows_on_slice, SHOWN_ROWS, scene("data.table"), scene("axes"),
+                        scene(slice_values), when=scene(lambda s: len(s.data.inputs) > 2 and not s.shows_scores))
+UNCERTAINTY = Derived("uncertainty", probe.uncertainty, MODEL, OPTIMUM, when=scene("look.probe"))
+DIAGNOSTICS = Derived[influence.Diagnostics]("diagnostics", influence.diagnose, MODEL, OPTIMUM, BEST_WEIGHTS,
+                                             scene(_fitted_data), when=scene("look.sheet"))
+WITH_ALL_ROWS = Derived("with all rows", influence.fit_with_all_rows, scene(_all_rows), scene("model"), scene("seed"),
+                        when=scene("data.left_out"), may_wait=True)
 # fmt: on

@@ -17,6 +17,8 @@ from logreg_gui.scene.scene import Scene
 
 T = TypeVar("T")
 RACE = derived.RUNS, derived.ACCURACY, derived.OPTIMUM, derived.BEST_WEIGHTS
+# Without these the main plot is empty, and the optimum can take seconds.
+BEFORE_THE_OPTIMUM = derived.SCORE_PLANE, derived.SCORE_FRAME, derived.ROWS_ON_SLICE
 
 
 @dataclass(frozen=True)
@@ -33,7 +35,8 @@ class Request:
 
     @property
     def wanted(self) -> tuple[Derived[Any], ...]:
-        return (*RACE, *self.also) if self.race else self.also
+        early = (result for result in self.also if result in BEFORE_THE_OPTIMUM)
+        return tuple(dict.fromkeys([derived.RUNS, *early, *RACE, *self.also])) if self.race else self.also
 
     @property
     def lead(self) -> Derived[Any]:

@@ -110,6 +110,11 @@ class Column:
         return float(known.mean()) if self.has_missing else self._total / len(known)
 
     @cached_property
+    def extremes(self) -> tuple[float, float]:
+        known = self.known
+        return (float(known.min()), float(known.max())) if len(known) else (0.0, 0.0)
+
+    @cached_property
     def occurring(self) -> tuple[str, ...]:
         """The levels that some row has."""
         return tuple(self.levels[code] for code in np.flatnonzero(self.counts)) if self.levels else ()
@@ -170,6 +175,13 @@ class Table:
         pairs = zip(self.columns, other.columns)
         columns = tuple(replace(mine, values=np.concatenate([mine.values, its.values])[order]) for mine, its in pairs)
         return replace(self, columns=columns, ids=ids[order])
+
+    def positions(self, ids: NDArray[np.int64]) -> NDArray[np.intp]:
+        """Return where these rows are, skipping any that the table does not have."""
+        if not len(self):
+            return np.empty(0, dtype=np.intp)
+        found = np.searchsorted(self.ids, ids).clip(max=len(self) - 1)
+        return found[self.ids[found] == ids]
 
     def complete_rows(self, names: Iterable[str]) -> NDArray[np.bool_]:
         missing = np.zeros(len(self), dtype=bool)

@@ -28,7 +28,7 @@ def _with_table(scene: Scene, table: Table) -> Scene:
     return changed(scene, "data.table", table)
 
 
-def _snapped(column: Column, values: Values) -> Values:
+def snapped(column: Column, values: Values) -> Values:
     if column.levels is None:
         return np.clip(values, -MAX_MAGNITUDE, MAX_MAGNITUDE)
     return np.clip(np.round(values), 0, len(column.levels) - 1)
@@ -45,35 +45,39 @@ def add_points(scene: Scene, x: Values, y: Values, label: int) -> Scene:
         **({scene.data.counts: 1.0} if scene.data.counts else {}),  # a placed point is one case
     }
     columns = tuple(
-        replace_fields(column, values=_snapped(column, np.full(len(x), given.get(column.name, np.nan))))
+        replace_fields(column, values=snapped(column, np.full(len(x), given.get(column.name, np.nan))))
         for column in table.columns
     )
     first = max(FIRST_PLACED_ID, table.ids.max(initial=0) + 1)
     return _with_table(scene, table.joined(Table(columns, first + np.arange(len(x)))))
 
 
-def _assign(table: Table, name: str, rows: Rows, values: Values) -> Table:
+def assign(table: Table, name: str, rows: Rows, values: Values) -> Table:
     column = table[name]
     updated = column.values.copy()
-    updated[rows] = _snapped(column, values)
+    updated[rows] = snapped(column, values)
     return table.with_column(replace_fields(column, values=updated))
 
 
 def move_points(scene: Scene, rows: Rows, dx: float, dy: float) -> Scene:
     table = scene.data.table
     for name, shift in zip(scene.axes, (dx, dy)):
-        table = _assign(table, name, rows, table[name].values[rows] + shift)
+        table = assign(table, name, rows, table[name].values[rows] + shift)
     return _with_table(scene, table)
 
 
 def relabel_points(scene: Scene, rows: Rows, label: int) -> Scene:
-    return _with_table(scene, _assign(scene.data.table, scene.data.target, rows, np.array(float(label))))
+    return _with_table(scene, assign(scene.data.table, scene.data.target, rows, np.array(float(label))))
 
 
 def delete_points(scene: Scene, rows: Rows) -> Scene:
     kept = np.ones(len(scene.data.table), dtype=bool)
     kept[rows] = False
-    return scene if kept.all() else _with_table(scene, scene.data.table.take(kept))
+    if kept.all():
+        return scene
+    table = scene.data.table.take(kept)
+    left_out = table.ids[table.positions(np.array(scene.data.left_out, dtype=np.int64))]  # a new point may take an id
+    return replace(scene, data=replace(scene.data, table=table, left_out=tuple(left_out.tolist())))
 
 
 def _own(scene: Scene) -> Scene:
@@ -146,5 +150,8 @@ def reconciled(before: Scene, after: Scene) -> Scene:
         return after
     start = Start() if after.start.kind == "custom" else after.start
     return replace(
-        after, start=start, view=replace(after.view, plane=None), look=replace(after.look, surface_frame=None)
+        after,
+        start=start,
+        view=replace(after.view, plane=None),
+        look=replace(after.look, surface_frame=None, score_frame=None),
     )

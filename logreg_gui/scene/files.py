@@ -20,7 +20,7 @@ from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.race import with_run_seeds
-from logreg_gui.scene.scene import Count, Data, Part, Scene, T
+from logreg_gui.scene.scene import Count, Data, Part, Scene, T, changed
 
 Content = Scene | Lesson
 
@@ -263,4 +263,6 @@ def _scene(stored: StoredScene, tables: Sequence[Table], version: int, where: st
     check_scene(scene, where)
     if version == 1 and scene.seed:  # it had one seed for the data and the runs
         scene = with_run_seeds(scene, scene.seed)
+    if version == 1 and len(data.inputs) > 2:  # it had only the slice
+        scene = changed(scene, "view.many_inputs", "slice")
     return scene

@@ -5,17 +5,19 @@ The annotations are also the rules for a scene file, so a bad field is refused b
 
 from typing import Annotated, Any, Literal, TypeVar
 
+import numpy as np
 from msgspec import Meta, Struct, field
 from msgspec.structs import force_setattr, replace
 
 from logreg_gui.data.guessing import guess_positive
-from logreg_gui.data.table import Table, Values
+from logreg_gui.data.table import Rows, Table, Values
 from logreg_gui.engine.setting import Value
 from logreg_gui.engine.solvers.own.code import MAX_LETTERS, Code
 from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 
 MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MAX_STRENGTH = 1e12
+MAX_LEFT_OUT = 100_000
 MAX_LABEL = 60
 SOLVER_COLOURS = 9
 MAX_POWER, MAX_FACTORS = 10, 6  # of one term
@@ -31,6 +33,7 @@ MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
 Share = Annotated[float, Meta(ge=0, le=1)]
 Number = Annotated[float, Meta(ge=-10 * MAX_MAGNITUDE, le=10 * MAX_MAGNITUDE)]
 Count = Annotated[int, Meta(ge=0, le=2**32)]
+RowId = Annotated[int, Meta(ge=0, le=2**53)]
 Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
 Panel = Literal["boundary", "surface", "tabs"]
 PANELS: tuple[Panel, ...] = ("boundary", "surface", "tabs")
@@ -95,6 +98,14 @@ class Data(Part, frozen=True):
     grouping: Grouping | None = None  # what the target and the counts were made from
     terms: tuple[Term, ...] = ()  # of linear features, made of all the inputs; by default each input as it is
     references: tuple[tuple[str, str], ...] = ()  # (column, level); by default a column's first level
+    left_out: Annotated[tuple[RowId, ...], Meta(max_length=MAX_LEFT_OUT)] = ()  # rows that the fit does not see
+
+    @property
+    def kept(self) -> Rows:
+        """Mark the rows that are not left out."""
+        kept = np.ones(len(self.table), dtype=bool)
+        kept[self.table.positions(np.array(self.left_out, dtype=np.int64))] = False
+        return kept
 
     @property
     def row_counts(self) -> Values | None:
@@ -166,7 +177,8 @@ class Start(Part, frozen=True):
 
 class View(Part, frozen=True):
     axes: tuple[str, ...] = ()  # the plotted inputs; by default the first two
-    slice_at: dict[str, Number] = field(default={}, name="held")  # the other inputs' values; by default their means
+    slice_at: dict[str, Number] = field(default={}, name="held")  # the probe's and the slice's; by default the means
+    many_inputs: Literal["scores", "slice"] = "scores"  # what the plot shows with more than two
     threshold: Annotated[float, Meta(ge=0.001, le=0.999)] = 0.5
     scale: Literal["probability", "predictor"] = "probability"
     slope: bool = False  # one input: also plot the curve's slope
@@ -190,6 +202,9 @@ class Look(Part, frozen=True):
 
     frame: Edges | None = None
     surface_frame: Edges | None = None
+    score_frame: Edges | None = None
+    sheet: bool = False
+    probe: bool = False
     panels: Annotated[tuple[Panel, ...], Meta(min_length=1)] = PANELS
     tab: Literal["convergence", "step", "coefficients", "path", "quality"] = "convergence"
     coefficients: Literal["table", "odds", "equation"] = "table"
@@ -200,6 +215,8 @@ class Look(Part, frozen=True):
     def __post_init__(self) -> None:
         if self.surface_frame and not drawable(self.surface_frame):
             force_setattr(self, "surface_frame", None)  # the surface is then fitted to the paths
+        if self.score_frame and not drawable(self.score_frame):
+            force_setattr(self, "score_frame", None)
 
 
 class Scene(Part, frozen=True):
@@ -217,6 +234,11 @@ class Scene(Part, frozen=True):
         inputs = self.data.inputs
         chosen = (name for name in self.view.axes if name in inputs)
         return tuple(dict.fromkeys((*chosen, *inputs[:2])))[:2]
+
+    @property
+    def shows_scores(self) -> bool:
+        """Whether the plot has each row at its score, and not at two of its inputs."""
+        return len(self.data.inputs) > 2 and self.view.many_inputs == "scores" and not self.view.model_3d
 
     @property
     def active_classes(self) -> tuple[str, ...]:

@@ -48,7 +48,7 @@ def _sample_data(sample: Sample, seed: int) -> Data:
 def with_data(scene: Scene, data: Data) -> Scene:
     """Change the data, and forget what referred to the old."""
     model = replace(scene.model, positive=None, pivot=None)
-    view = replace(scene.view, axes=(), slice_at={}, plane=None, threshold=0.5)
+    view = replace(scene.view, axes=(), slice_at={}, plane=None, threshold=0.5, many_inputs="scores")
     look = replace(scene.look, surface_frame=None)
     return framed(replace(scene, data=data, model=model, start=Start(), view=view, look=look))
 
@@ -236,19 +236,20 @@ def with_columns(scene: Scene, data: Data) -> Scene:
 
 
 def reverted(scene: Scene) -> Scene:
-    return changed(scene, "data.table", scene.data.unedited)
+    return changed(scene, "data", replace(scene.data, table=scene.data.unedited, left_out=()))
 
 
 @lru_cache(1)
 def describe_edits(data: Data) -> str:
     """Say how a loaded table differs from its file, as in "1 point added, 2 deleted"."""
-    if data.original is None or data.original is data.table:
+    if data.original is None or (data.original is data.table and not data.left_out):
         return ""
     added = int((data.table.ids >= FIRST_PLACED_ID).sum())
     counts = {
         "added": added,
         "changed": int(differing(data.table, data.original).sum()),
         "deleted": len(data.original) - len(data.table) + added,
+        "left out": len(data.left_out),
     }
     parts = [(count, verb) for verb, count in counts.items() if count]
     return ", ".join(
@@ -272,7 +273,7 @@ def _fitted_frame(scene: Scene) -> Frame:
 
 def framed(scene: Scene) -> Scene:
     """Fit the view to the points."""
-    return changed(scene, "look.frame", tuple(_fitted_frame(scene)))
+    return changed(scene, "look", replace(scene.look, frame=tuple(_fitted_frame(scene)), score_frame=None))
 
 
 def visible_frame(scene: Scene, aspect: float) -> Frame:

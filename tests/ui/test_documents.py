@@ -15,7 +15,6 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import table_data, with_table
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.columns import ColumnsDialog
-from logreg_gui.ui.panels.predict import PredictDialog
 from tests.export.test_exports import awkward_scene
 from tests.scenes import DATA, having, preset, race_scene, sample
 from tests.user import LEFT, wait_until
@@ -51,6 +50,7 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     corner = user.map.picture.frame[0] + 1, user.map.picture.frame[2] + 0.3
     user.click(corner)
     assert len(user.scene.data.table) == 344
+    user.press("Slice")
     user.hover(user.points[0])
     assert user.map.readout.startswith("Row 1\nsex: male")
     user.key("P")
@@ -120,7 +120,7 @@ def test_a_cancelled_export_leaves_nothing(open_window, tmp_path):
     assert not [path for path in tmp_path.iterdir() if path.is_file()]
 
 
-def test_predict_never_answers_from_another_tables_levels(open_window):
+def test_the_probe_never_answers_from_another_tables_levels(open_window):
     def towns(*names):
         cells = "".join(f"{name},{k < 2 + 3 * place}\n" for place, name in enumerate(names) for k in range(10))
         data = table_data(read_text("town,ill\n" + cells), "towns")
@@ -128,9 +128,13 @@ def test_predict_never_answers_from_another_tables_levels(open_window):
 
     user = open_window(towns("Leeds", "York"))
     user.key("Ctrl+P")
-    assert user.window.findChild(PredictDialog).answer.text().endswith("0.200")
+    assert (probe := user.window.plot_area.boundary.probe).reading.chance.endswith("0.200")
+    user.choose("town", "York")
+    assert probe.reading.chance.endswith("0.500")
     user.load(towns("Bath", "Leeds", "York"))
-    assert user.window.findChild(PredictDialog) is None
+    user.key("Ctrl+P")
+    user.choose("town", "York")
+    assert probe.reading.chance.endswith("0.800")
 
 
 def test_users_text_stays_text_and_every_control_has_a_name(open_window):
@@ -140,6 +144,7 @@ def test_users_text_stays_text_and_every_control_has_a_name(open_window):
     user.press("Stopping and start")
     assert all(label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel))
     assert "&lt;i&gt;no" in user.find("Class <i>no").toolTip()
+    user.press("Slice")
     assert user.map.picture.axes[0].label == "age<limit"
     kinds = QAbstractButton, QComboBox, QLineEdit, QSlider
     controls = [w for kind in kinds for w in user.window.centralWidget().findChildren(kind) if w.isVisible()]

@@ -248,16 +248,14 @@ def test_one_input_straightens_and_predicts(open_window):
     [curve] = marks(user.map, Lines, width=2.8)
     np.testing.assert_allclose(curve.places[:, 1], -4.0777 + 1.5046 * curve.places[:, 0], atol=1e-3)
     assert "95% confidence band" in [key.label for key in user.map.picture.legend]
-    user.menu("View/Predict from typed values…")
-    entry = user.find("hours")
-    entry.selectAll()
-    QTest.keyClicks(entry, "4")
-    user.settle()
-    assert entry.window().answer.text() == "P(1) = 0.874"
+    user.key("Ctrl+P")
+    user.type("hours value", "4")
+    assert user.window.plot_area.boundary.probe.reading.chance == "→ P(pass = 1) = 0.874"
 
 
 def test_a_slice_says_so_and_new_points_take_the_held_values(open_window):
     user = open_window(preset("iris", model__penalty="l2"))
+    user.press("Slice")
     user.type("sepal_length value", "7")
     assert "slice at sepal_length = 7" in user.map.picture.caption
     user.key("P")

@@ -2,23 +2,24 @@
 
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any
 
-import numpy as np
 from msgspec.structs import replace
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QWidget
 
 from logreg_gui.data.generators import GENERATORS
 from logreg_gui.data.presets import PRESETS
-from logreg_gui.limits import MAX_MAGNITUDE, counted
-from logreg_gui.scene import edits, sources
+from logreg_gui.limits import counted
+from logreg_gui.scene import sources
 from logreg_gui.scene.scene import MAX_SAMPLE, MIN_SAMPLE, Data, Sample, Scene, changed
-from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group, Number, Range
+from logreg_gui.ui.controls.fields import Binding, Choice, Number, Range
+from logreg_gui.ui.controls.inputs import InputList
 from logreg_gui.ui.controls.section import Note, Section
 from logreg_gui.ui.state.session import Session
-from logreg_gui.ui.widgets.basic import Button, box
+from logreg_gui.ui.widgets.basic import Button, Card, box, label
 
 SOURCES = {name: title for name, (title, _) in GENERATORS.items()} | {name: p.label for name, p in PRESETS.items()}
-MOST_SLICE_FIELDS = 40
+MOST_UNFOLDED = 2
 
 
 def source_name(scene: Scene) -> str:
@@ -50,33 +51,61 @@ def axis(position: int) -> Binding:
     return Binding(lambda scene: scene.axes[position], write)
 
 
-def slice_fields(session: Session, scene: Scene) -> list[Any]:
-    fields: list[Field] = []
-    for name in list(edits.slice_values(scene))[:MOST_SLICE_FIELDS]:
+def held_inputs(scene: Scene) -> list[str]:
+    axes = scene.axes
+    return [name for name in scene.data.inputs if name not in axes]
 
-        def write(scene: Scene, value: float, name: str = name) -> Scene:
-            return changed(scene, "view.slice_at", scene.view.slice_at | {name: float(value)})
 
-        column = scene.data.table[name]
-        binding = Binding(lambda scene, name=name: edits.slice_values(scene)[name], write)  # type: ignore[misc]
-        tip = f"The plot is a slice, with {name} held at this value. New points take it too."
-        if column.levels:
-            fields.append(Choice(session, name, tip, binding, dict(enumerate(column.levels))))
-        else:
-            known = column.known if len(column.known) else np.zeros(1)
-            low, high = float(known.min()), float(known.max())
-            span = Range(low, high if high > low else low + abs(low) + 1, typed=(-MAX_MAGNITUDE, MAX_MAGNITUDE))
-            fields.append(Number(session, name, tip, binding, span))
-    return [Note(lambda scene: "Held at"), *fields] if fields else []
+def is_sliced(scene: Scene) -> bool:
+    return len(scene.data.inputs) > 2 and not scene.shows_scores
+
+
+class HeldInputs(QWidget):
+    """The values at which a slice holds the other inputs. More than two fold into a list that opens over the column."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._title = session, label("Held at", "muted")
+        self._few = InputList(session, held_inputs, lines=MOST_UNFOLDED, name_width=84)
+        self._all = InputList(session, held_inputs, lines=8, name_width=150)
+        self._popup = Card(session)
+        self._popup.setParent(self, Qt.WindowType.Popup)
+        self._popup.column.addWidget(self._all)
+        tip = "The values at which the slice holds the other inputs"
+        self._unfold = Button("Held inputs", tip, self._open, "chevron-down", "Held inputs")
+        self.setLayout(box(box(self._title, None, self._unfold), self._few, down=True, spacing=0))
+
+    def _open(self) -> None:
+        self._all.refresh(self._session.scene)
+        self._popup.setFixedWidth(self.width() + self._session.theme.px(90))
+        self._popup.move(self.mapToGlobal(self.rect().bottomLeft()) - QPoint(10, 0))
+        self._popup.show()
+        self._all.search.setFocus()
+
+    def refresh(self, scene: Scene) -> None:
+        count = len(scene.data.inputs) - 2
+        self.setVisible(is_sliced(scene))
+        self._unfold.setVisible(count > MOST_UNFOLDED)
+        self._unfold.setText(f"{count:,} other inputs")
+        self._few.setVisible(count <= MOST_UNFOLDED)
+        if not is_sliced(scene) or count <= MOST_UNFOLDED:
+            self._popup.hide()
+        if self._popup.isVisible():
+            self._all.refresh(scene)
+        elif is_sliced(scene) and count <= MOST_UNFOLDED:
+            self._few.refresh(scene)
 
 
 @lru_cache(1)
 def about(data: Data) -> str:
     if data.original is None:
         return ""
-    dropped = len(data.table) - int(data.table.complete_rows((data.target, *data.inputs)).sum())
+    complete = data.table.complete_rows((data.target, *data.inputs, *filter(None, [data.counts])))
+    per_line = 2 if data.grouping else 1
+    rows, dropped = (-(-int(marked.sum()) // per_line) for marked in (complete, ~complete))
+    cases = "" if data.row_counts is None else f", {counted(int(data.row_counts[complete].sum()), 'case')}"
     missing = f"; {dropped:,} with a missing value left out" * bool(dropped)
-    return f"{counted(len(data.table) - dropped, 'row')}{missing}."
+    return f"{counted(rows, 'row')}{cases}{missing}."
 
 
 class SourceChoice(Choice):
@@ -103,9 +132,6 @@ class DataSection(Section):
         def inputs(scene: Scene) -> dict[str, str]:
             return {name: name for name in scene.data.inputs}
 
-        def has_choice(scene: Scene) -> bool:
-            return len(scene.data.inputs) > 2
-
         tip = "Made-up samples first, then real data sets."
         self.add(SourceChoice(session, "Sample", tip, Binding(source_name, with_source), options))
         span = Range(MIN_SAMPLE, MAX_SAMPLE, log=True, whole=True)
@@ -128,9 +154,9 @@ class DataSection(Section):
             )
         )
         self.add(Note(lambda scene: scene.data.credit))
-        self.add(Choice(session, "Across", "The input on the horizontal axis.", axis(0), inputs, has_choice))
-        self.add(Choice(session, "Up", "The input on the vertical axis.", axis(1), inputs, has_choice))
-        self.add(Group(lambda s: (s.data.inputs, s.axes, s.data.original), lambda scene: slice_fields(session, scene)))
+        self.add(Choice(session, "Across", "The input on the horizontal axis.", axis(0), inputs, is_sliced))
+        self.add(Choice(session, "Up", "The input on the vertical axis.", axis(1), inputs, is_sliced))
+        self.add(HeldInputs(session))
         revert = Button(
             "Revert", "Go back to the data as loaded", lambda: session.edit("Revert data", sources.reverted)
         )

@@ -3,13 +3,16 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from math import isfinite, log
+from datetime import datetime
+from math import isfinite, log, nan
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
 
+from logreg_gui.data.table import EPOCH, Column, find
 from logreg_gui.engine.setting import Setting
+from logreg_gui.limits import MAX_MAGNITUDE, InputError
 from logreg_gui.scene.scene import Scene, changed, lookup
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Combo, Slider, box, explain, label, literal
@@ -100,6 +103,7 @@ class Range:
     log: bool = False
     whole: bool = False
     typed: tuple[float, float] | None = None  # a typed number may go beyond the slider
+    digits: int = 4  # that are shown
 
     @property
     def steps(self) -> int:
@@ -136,6 +140,24 @@ def parse_number(text: str, whole: bool = False) -> float | None:
     return value if isfinite(value) and (not whole or value.is_integer()) else None
 
 
+def parse_value(column: Column, text: str) -> float:
+    """Read a typed value for a column: a level, a date or a number. No text is a missing value."""
+    text = text.strip()
+    if not text:
+        return nan
+    if column.levels is not None:
+        return find(text, column.levels, f"level of {column.name} called")
+    if column.is_date:
+        try:
+            return (datetime.fromisoformat(text) - EPOCH).total_seconds() / 86_400
+        except (ValueError, TypeError):
+            raise InputError(f"{column.name} takes a date such as 2024-03-31, not “{text}”.") from None
+    value = parse_number(text)
+    if value is None or abs(value) > MAX_MAGNITUDE:
+        raise InputError(f"{column.name} takes a number, not “{text}”." + WITHOUT_COMMA * ("," in text))
+    return value
+
+
 class Number(Field):
     """A slider, with a number that can be typed."""
 
@@ -156,7 +178,7 @@ class Number(Field):
         self.setLayout(box(self.caption, self.slider, self.text, spacing=2))
 
     def display(self, value: Any, scene: Scene) -> None:
-        spelled = str(value) if self._span.whole else f"{float(f'{value:.4g}'):.6g}"
+        spelled = str(value) if self._span.whole else f"{float(f'{value:.{self._span.digits}g}'):.6g}"
         if spelled != self._spelled:
             self._spelled = spelled
             self.text.setText(spelled)

@@ -1,42 +1,72 @@
-"""The decision boundary's card: tools above, the plot, and how the fit ended below."""
+"""The centre card: tools above, the plot with its probe and data sheet, and how the fit ended below."""
 
 from functools import partial
+from typing import Literal
 
-import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QSplitter
 
 from logreg_gui.analysis.derived import OPTIMUM, RUNS
 from logreg_gui.analysis.verdict import Remedy, Verdict, verdict
-from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.probe import framed_with_probe, toggle_probe
+from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.scene.sources import framed
-from logreg_gui.ui.panels import tools
+from logreg_gui.ui.panels.boundary_plot import BoundaryPlot
 from logreg_gui.ui.panels.class_chips import ClassChips
-from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
-from logreg_gui.ui.panels.readout import readout
-from logreg_gui.ui.panels.tools import TOOLS
-from logreg_gui.ui.pictures.curve import threshold_height
-from logreg_gui.ui.plotting.plot import Drag, Pointer, zoomed
+from logreg_gui.ui.panels.left_out import LeftOutStrip
+from logreg_gui.ui.panels.plot_card import fill_button, toggle_button
+from logreg_gui.ui.panels.probe import ProbeStrip
+from logreg_gui.ui.panels.sheet import Sheet
+from logreg_gui.ui.panels.tools import TOOLS, choose_tool
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
-from logreg_gui.ui.widgets.basic import Button, Caption, Card, Header, box, label, literal
+from logreg_gui.ui.widgets.basic import Button, Caption, Card, Header, box, holder, label, literal
+
+VIEWS: dict[Literal["scores", "slice"], tuple[str, str]] = {
+    "scores": ("Scores", "Show every row at the score that the model gives it, with all its inputs"),
+    "slice": ("Slice", "Show two inputs, with the others held"),
+}
 
 
-def choose_tool(session: Session, name: str) -> None:
-    session.interact(tool=name, selection=session.interaction.selection[:0], brush=None, pivot=None)
+def with_many_inputs(scene: Scene, view: Literal["scores", "slice"]) -> Scene:
+    return changed(scene, "view", replace(scene.view, many_inputs=view, model_3d=False))
+
+
+def toggle_sheet(scene: Scene) -> Scene:
+    return changed(scene, "look.sheet", not scene.look.sheet)
+
+
+def fitted_to_view(scene: Scene) -> Scene:
+    return framed_with_probe(framed(scene))
 
 
 class BoundaryCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._verdict, self._judged, self._source = Verdict(""), object(), object()
-        self._slice, self.sentence = Caption(1), Caption(2)
-        self.plot = LivePlot(session, "boundary", "Decision boundary", caption=self._slice)
-        self.plot.key = lambda state: (state.scene.data, state.scene.view, state.scene.look.frame, state.interaction)
-        self.plot.on_press(self._press)
-        self.plot.hovered.connect(self._hover)
-        self.plot.scrolled.connect(self._zoom)
-        self.plot.released.connect(lambda: session.interact(box=None))
-        self.plot.resized.connect(self._resized)
+        self.caption, self.sentence = Caption(1), Caption(2)
+        self.plot, self.left_out = BoundaryPlot(session, self.caption), LeftOutStrip(session)
+        self._scored = False
+        self.probe: ProbeStrip | None = None  # this and the sheet are built when first opened
+        self.sheet: Sheet | None = None
+        self._upper = box(self.plot, self.caption, down=True)
+        self._upper.setStretch(0, 1)
+        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        self._splitter.addWidget(holder(self._upper))
+        self._views = [
+            Button(
+                name,
+                tip,
+                partial(session.edit, f"Show the {view}", partial(with_many_inputs, view=view)),
+                checkable=True,
+            )
+            for view, (name, tip) in VIEWS.items()
+        ]
+        tip = "Probe (Ctrl+P). Drag it or type its inputs, and read the prediction."
+        self._probing = Button("Probe", tip, partial(session.edit, "", toggle_probe), "crosshairs", checkable=True)
+        tip = "Data sheet (Ctrl+D). The rows, with each one's probability, residual and influence."
+        self._listing = Button("Data sheet", tip, partial(session.edit, "", toggle_sheet), "table", checkable=True)
         self._tools = {
             name: Button(
                 tool.label,
@@ -56,36 +86,59 @@ class BoundaryCard(Card):
             ("probability", "predictor"),
         )
         model = Button(
-            "Fit to view", "Show all the points (F)", lambda: session.edit("", framed), "fit-to-screen-outline"
+            "Fit to view", "Show all the points (F)", lambda: session.edit("", fitted_to_view), "fit-to-screen-outline"
         )
         self._title = label("Decision boundary", "title")
         self.remedy = Button("Remedy", "Apply this remedy", lambda: self._apply(self._verdict.remedy))
         self.alternative = Button("Other remedy", "Apply this remedy", lambda: self._apply(self._verdict.alternative))
         for button in self.remedy, self.alternative:
             button.setObjectName("remedy")
-        views = self._scale, self._solid, model, fill_button(session, "boundary")
+        views = *self._views, self._scale, self._solid, model, fill_button(session, "boundary")
         self.column.addWidget(Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0)))
-        self.column.addWidget(self.plot, 1)
-        self.column.addWidget(self._slice)
-        self.column.addLayout(footer := box(self.sentence, self.remedy, self.alternative, spacing=8))
+        self.column.addWidget(self._splitter, 1)
+        self.column.addWidget(self.left_out)
+        self.column.addLayout(
+            footer := box(
+                self.sentence, self.remedy, self.alternative, box(self._probing, self._listing, spacing=0), spacing=8
+            )
+        )
         footer.setStretch(0, 1)
         session.scene_changed.connect(self._show_scene)
         session.redrawn.connect(self._show)
 
-    def _resized(self) -> None:
-        room = self.plot.room(self.session.theme, bar=True)
-        self.session.set_aspect("map_aspect", room.width() / room.height())
-
     def _show_scene(self, scene: Scene) -> None:
-        flat = len(scene.axes) == 1
+        flat, many, scored = len(scene.axes) == 1, len(scene.data.inputs) > 2, scene.shows_scores
         self._title.setText("Fitted curve" if flat else "Decision boundary")
-        self._solid.setVisible(not flat)
+        self._solid.setVisible(not flat and not scored)
         self._scale.setVisible(scene.positive is not None and (flat or scene.view.model_3d))
-        straight = flat and scene.view.scale == "predictor"
-        self._slice.setVisible(len(scene.data.inputs) > 2 or straight or (scene.view.model_3d and not flat))
-        if (source := scene.data.original) is not self._source:
+        for button, chosen in zip(self._views, (scored, not scored)):
+            button.setVisible(many)
+            button.setChecked(chosen)
+        self.caption.set_lines(2 if many else 1)
+        self._show_parts(scene)
+        source, tool = scene.data.original, TOOLS[self.session.interaction.tool]
+        if source is not self._source or (scored and not self._scored and tool.needs_inputs):
             self._source = source
             self._take_usual_tool()
+        self._scored = scored
+
+    def _show_parts(self, scene: Scene) -> None:
+        if scene.look.probe and self.probe is None:
+            self.probe = ProbeStrip(self.session)
+            self._upper.addWidget(self.probe)
+        if scene.look.sheet and self.sheet is None:
+            self.sheet = Sheet(self.session)
+            self._splitter.addWidget(self.sheet)
+            self._splitter.setSizes([5_600, 4_400])
+        for part, button, wanted in (
+            (self.probe, self._probing, scene.look.probe),
+            (self.sheet, self._listing, scene.look.sheet),
+        ):
+            button.setChecked(wanted)
+            if part:
+                part.setVisible(wanted)
+        if self.probe and scene.look.probe:
+            self.probe.inputs.refresh(scene)
 
     def _take_usual_tool(self) -> None:
         """A stray click must not invent a row of a real table."""
@@ -95,7 +148,11 @@ class BoundaryCard(Card):
         for name, button in self._tools.items():
             button.setChecked(name == state.interaction.tool)
             # A lecture needs few tools.
-            button.setVisible(state.theme.scale == 1 or name in ("point", "fit", state.interaction.tool))
+            wanted = state.theme.scale == 1 or name in ("point", "fit", state.interaction.tool)
+            button.setVisible(wanted and not (state.scene.shows_scores and TOOLS[name].needs_inputs))
+        # A caption that came or went in a drag would move the plot under the mouse.
+        if self.plot.drag is None:
+            self.caption.setVisible(bool(self.caption.full) or len(state.scene.data.inputs) > 2)
         late = self.session.feed.is_late(RUNS)
         iteration = state.iterations[state.selected] if state.model else None
         subject = state.results, state.concealed, late, iteration
@@ -119,42 +176,3 @@ class BoundaryCard(Card):
             if was_held:
                 self._take_usual_tool()
                 self.session.play_from_start()
-
-    def _press(self, pointer: Pointer) -> Drag | None:
-        session, model = self.session, self.session.state.model
-        if self.plot.picture.axes is None:
-            return tools.turn(session, pointer, "model_camera")
-        if model and model.binary and self._on_threshold(pointer):
-            return tools.threshold(session, pointer)
-        if pointer.button == Qt.MouseButton.MiddleButton or not pointer.inside:
-            return tools.pan(session, pointer)
-        if pointer.button == Qt.MouseButton.RightButton:
-            if session.interaction.tool != "inspect":
-                tools.delete(session, pointer)
-            return None
-        return TOOLS[session.interaction.tool].press(session, pointer)
-
-    def _on_threshold(self, pointer: Pointer) -> bool:
-        scene = self.session.scene
-        if len(scene.axes) == 2:
-            return bool(pointer.pixel[0] > pointer.view.width)
-        return bool(pointer.distances(np.array([pointer.place[0], threshold_height(scene)])) < 5)
-
-    def _zoom(self, pointer: Pointer, factor: float) -> None:
-        if self.plot.picture.axes is not None:
-            self.session.set("", "look.frame", tuple(zoomed(pointer, factor)))
-
-    def _hover(self, pointer: Pointer | None) -> None:
-        session, interaction = self.session, self.session.interaction
-        pointer = pointer if self.plot.picture.axes is not None else None
-        brush = tuple(pointer.place) if pointer and interaction.tool in ("spray", "erase") else None
-        if brush != interaction.brush:
-            session.interact(brush=brush)
-        row = tools.row_under(session, pointer) if pointer else None
-        grabs = (row is not None and interaction.tool == "point") or interaction.tool == "inspect"
-        self.plot.viewport().setCursor(
-            Qt.CursorShape.OpenHandCursor if grabs or not pointer else Qt.CursorShape.CrossCursor
-        )
-        self.plot.say(
-            readout(session.state, pointer, row if interaction.tool == "inspect" else None) if pointer else "", pointer
-        )

@@ -9,14 +9,19 @@ from functools import partial
 
 import numpy as np
 
+from logreg_gui.analysis.spots import Ids
 from logreg_gui.engine.arrays import Indices, Vector, norm
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_ROWS
 from logreg_gui.scene import edits
+from logreg_gui.scene.probe import move_probe
+from logreg_gui.scene.rows import whole_lines
 from logreg_gui.scene.scene import Scene, changed
-from logreg_gui.ui.pictures.curve import plotted, straightened
+from logreg_gui.ui.pictures.cloud import MOST_DOTS, Cloud, plotted, straightened
 from logreg_gui.ui.pictures.handles import BRUSH, Handles
+from logreg_gui.ui.pictures.points import diameters
+from logreg_gui.ui.pictures.scores import scored_cloud
 from logreg_gui.ui.plotting.plot import Drag, Pointer, panning
 from logreg_gui.ui.state.session import Session
 
@@ -25,14 +30,48 @@ TREMOR = 3  # pixels that a click may slip without becoming a drag
 SPRAY_EVERY = 7
 
 
-def row_under(session: Session, pointer: Pointer) -> int | None:
-    points = plotted(session.scene)
-    distances = pointer.distances(points.places)
-    return int(points.rows[distances.argmin()]) if distances.min(initial=np.inf) <= session.theme.px(GRAB) else None
+@dataclass(frozen=True, eq=False)
+class Spot:
+    """One marker of a cloud."""
+
+    cloud: Cloud
+    number: int
+    row: int  # in the table: one of those that stand there
+
+    @property
+    def ids(self) -> Ids:
+        return self.cloud.spots.ids[self.cloud.spots.spot == self.number]
+
+
+def choose_tool(session: Session, name: str) -> None:
+    session.interact(tool=name, selection=session.interaction.selection[:0], brush=None, pivot=None)
+
+
+def drawn_cloud(session: Session, most: int = MOST_DOTS) -> Cloud | None:
+    return scored_cloud(session.state) if session.scene.shows_scores else plotted(session.scene, most)
+
+
+def spot_under(session: Session, pointer: Pointer, anywhere: bool = False) -> Spot | None:
+    cloud = drawn_cloud(session)
+    if cloud is None or not len(cloud.spots):
+        return None
+    distances, spots = pointer.distances(cloud.places), cloud.spots
+    nearest = int(distances.argmin())
+    reach = session.theme.px(max(GRAB, diameters(spots, spots.totals[[nearest]])[0] / 2))
+    rows = session.scene.data.table.positions(spots.ids[spots.first[[nearest]]])
+    return Spot(cloud, nearest, int(rows[0])) if len(rows) and (anywhere or distances[nearest] <= reach) else None
+
+
+def rows_under(session: Session, pointer: Pointer) -> Indices:
+    """Return what a drag or a right click takes: one case of a pile, or the whole of a counted group."""
+    spot, data = spot_under(session, pointer), session.scene.data
+    if spot is None:
+        return np.empty(0, dtype=np.intp)
+    return data.table.positions(whole_lines(data, spot.ids)) if data.counts else np.array([spot.row])
 
 
 def selected_rows(session: Session) -> Indices:
-    return np.flatnonzero(np.isin(session.scene.data.table.ids, session.interaction.selection))
+    return session.scene.data.table.positions(session.interaction.selection)
 
 
 def _moving(session: Session, start: Pointer, rows: Indices, name: str) -> Drag:
@@ -53,9 +92,8 @@ def _place(session: Session, places: np.ndarray, name: str) -> None:
 
 
 def point(session: Session, start: Pointer) -> Drag | None:
-    row = row_under(session, start)
-    if row is not None:
-        return _moving(session, start, np.array([row]), "Move point")
+    if len(rows := rows_under(session, start)):
+        return _moving(session, start, rows, "Move point")
     count = len(session.scene.data.table)
     _place(session, start.place[None], "Add point")
     return _moving(session, start, np.arange(count, len(session.scene.data.table)), "Add point")
@@ -83,7 +121,8 @@ def erase(session: Session, start: Pointer) -> Drag:
     def drag(pointer: Pointer) -> None:
         session.interact(brush=tuple(pointer.place))
         points = plotted(session.scene, MAX_ROWS)
-        rows = points.rows[pointer.distances(points.places) <= session.theme.px(BRUSH)]
+        ids = points.spots.ids_at(pointer.distances(points.places) <= session.theme.px(BRUSH))
+        rows = session.scene.data.table.positions(ids)
         if len(rows):
             session.edit("Erase points", partial(edits.delete_points, rows=rows))
 
@@ -92,28 +131,57 @@ def erase(session: Session, start: Pointer) -> Drag:
 
 
 def delete(session: Session, start: Pointer) -> None:
-    if (row := row_under(session, start)) is not None:
-        session.edit("Delete point", partial(edits.delete_points, rows=np.array([row])))
+    if len(rows := rows_under(session, start)):
+        session.edit("Delete point", partial(edits.delete_points, rows=rows))
 
 
-def select(session: Session, start: Pointer) -> Drag:
-    row, scene = row_under(session, start), session.scene
-    if row is not None and scene.data.table.ids[row] in session.interaction.selection:
+def select(session: Session, start: Pointer) -> Drag | None:
+    spot, data, selection = spot_under(session, start), session.scene.data, session.interaction.selection
+    if spot and not session.scene.shows_scores and data.table.ids[spot.row] in selection:
         return _moving(session, start, selected_rows(session), "Move points")
-    kept = session.interaction.selection[: None if start.shift else 0]
-    session.interact(selection=kept if row is None else np.append(kept, scene.data.table.ids[row]))
-    points = plotted(scene, MAX_ROWS)
+    kept = selection[: None if start.shift else 0]
+    session.interact(selection=np.union1d(kept, whole_lines(data, spot.ids)) if spot else kept)
+    points = drawn_cloud(session, MAX_ROWS)
 
     def drag(pointer: Pointer) -> None:
-        (left, bottom), (right, top) = np.sort([start.place, pointer.confined], axis=0)
-        box = Frame(left, right, bottom, top)
-        session.interact(box=box, selection=np.union1d(kept, points.ids[box.holds(*points.places.T)]))
+        if points and norm(pointer.pixel - start.pixel) > TREMOR:
+            (left, bottom), (right, top) = np.sort([start.place, pointer.confined], axis=0)
+            box = Frame(left, right, bottom, top)
+            ids = whole_lines(data, points.spots.ids_at(box.holds(*points.places.T)))
+            session.interact(box=box, selection=np.union1d(kept, ids) if len(kept) else ids)
 
     return drag
 
 
+def inspect(session: Session, start: Pointer) -> Drag | None:
+    """While the sheet is open, a click on a point finds its row there."""
+    if session.scene.look.sheet and (spot := spot_under(session, start)):
+        session.interact(selection=whole_lines(session.scene.data, spot.ids))
+    return pan(session, start)
+
+
+def show_frame(session: Session, frame: Frame) -> None:
+    session.set("", "look.score_frame" if session.scene.shows_scores else "look.frame", tuple(frame))
+
+
 def pan(session: Session, start: Pointer) -> Drag:
-    return panning(start, lambda frame: session.set("", "look.frame", tuple(frame)))
+    return panning(start, partial(show_frame, session))
+
+
+def probe(session: Session, start: Pointer) -> Drag:
+    """A place among the scores does not decide the inputs, so there the probe takes the nearest row's."""
+
+    def drag(pointer: Pointer) -> None:
+        scene = session.scene
+        pixel = np.abs(pointer.view.places(pointer.pixel + 1) - pointer.place)
+        rounded = map(round, pointer.confined.tolist(), np.ceil(-np.log10(pixel + 1e-300)).astype(int).tolist())
+        values = dict(zip(scene.axes, rounded))
+        if scene.shows_scores:
+            spot = spot_under(session, pointer, anywhere=True)
+            values = {name: scene.data.table[name].values[spot.row] for name in scene.data.inputs} if spot else {}
+        session.edit("Move probe", partial(move_probe, values={k: v for k, v in values.items() if not np.isnan(v)}))
+
+    return drag
 
 
 def fit_by_hand(session: Session, start: Pointer) -> Drag | None:
@@ -173,6 +241,7 @@ class Tool:
     key: str
     tip: str
     press: Callable[[Session, Pointer], Drag | None]
+    needs_inputs: bool = True  # on the plot's axes
 
 
 TOOLS = {
@@ -191,13 +260,15 @@ TOOLS = {
         "B",
         "Drag a box. Then drag its points, click a class to relabel them, or press Delete",
         select,
+        needs_inputs=False,
     ),
     "inspect": Tool(
         "Inspect",
         "hand-back-right-outline",
         "I",
         "Hover over a point to see its row, and drag to pan. Changes no data",
-        pan,
+        inspect,
+        needs_inputs=False,
     ),
     "fit": Tool(
         "Fit by hand",

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from logreg_gui.analysis.contours import borders, contours, ellipse, joined
-from logreg_gui.analysis.derived import NAIVE_BAYES, POSTERIOR, PREDICTION, SVM
+from logreg_gui.analysis.derived import NAIVE_BAYES, POSTERIOR, PREDICTION, ROWS_ON_SLICE, SVM, WITH_ALL_ROWS
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Matrix
@@ -15,12 +15,14 @@ from logreg_gui.scene.edits import slice_values
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import describe_edits, visible_frame
 from logreg_gui.ui.pictures import regions
+from logreg_gui.ui.pictures.cloud import Cloud, plotted
 from logreg_gui.ui.pictures.handles import hand_marks
-from logreg_gui.ui.pictures.points import class_keys, cloud, point_marks
+from logreg_gui.ui.pictures.points import class_keys, count_caption, error_ring, left_out_marks, point_marks, ringed
+from logreg_gui.ui.pictures.probe import probe_marks
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Image, Lines, Mark, Symbol, Viewport
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
-from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.state.view_state import PinnedFit, ViewState
 from logreg_gui.ui.theme import blend, packed, ramp, rgb
 
 GRID, COARSE_GRID = 113, 48
@@ -33,7 +35,9 @@ def boundary_picture(state: ViewState, width: float, height: float) -> Picture:
     frame = visible_frame(scene, width / height)
     view, marks = Viewport(frame, width, height), list[Mark]()
     keys = class_keys(scene, state.theme) if state.for_export or len(scene.data.classes) > 5 else []
-    points = point_marks(state, cloud(scene), view)
+    cloud = plotted(scene)
+    rings, about_rings = _misplaced(state)
+    points = point_marks(state, cloud, view) + rings + left_out_marks(scene, state.theme, keys)
     if model:
         grid = regions.section(model, scene, frame, GRID, GRID)
         z = grid.predictor(state.weights())
@@ -47,8 +51,33 @@ def boundary_picture(state: ViewState, width: float, height: float) -> Picture:
         marks += points
     table = scene.data.table
     axes = column_axis(table[scene.axes[0]], *frame[:2]), column_axis(table[scene.axes[1]], *frame[2:])
-    marks += hand_marks(state, view)
-    return Picture(frame, axes, marks, (), keys, (0, 1), colour_bar(state), slice_caption(scene, state.for_export))
+    marks += hand_marks(state, view) + probe_marks(state, view)
+    caption = " ".join(filter(None, [about_rings, slice_caption(scene, state.for_export), count_caption(cloud)]))
+    return Picture(frame, axes, marks, (), keys, (0, 1), colour_bar(state), caption)
+
+
+def _misplaced(state: ViewState) -> tuple[list[Mark], str]:
+    """Ring the rows that a slice shows on a colour which the model does not give them."""
+    model = state.model
+    on_slice = state.shown.get(ROWS_ON_SLICE) if model else None
+    if model is None or on_slice is None or len(on_slice.design) != model.problem.shape[1]:
+        return [], ""
+    spots, misplaced = on_slice.rows.spots, on_slice.misplaced(model, state.weights(), state.scene.view.threshold)
+    if not misplaced.any():
+        return [], ""
+    count = f"{spots.totals[misplaced].sum():,.0f} of {spots.totals.sum():,.0f}"
+    rings = ringed(Cloud(spots, on_slice.places), misplaced, error_ring(state.theme), 5)
+    return rings, f"Ringed: rows whose own prediction is not the colour under them ({count})."
+
+
+def other_fits(state: ViewState) -> list[tuple[PinnedFit, Key]]:
+    """Return the fits to draw beside this one, each with its line."""
+    scene, theme, pinned = state.scene, state.theme, state.interaction.pinned_fit
+    fits = [(pinned, Key("pinned", theme.muted, DOTTED))] if pinned else []
+    if (whole := state.shown.get(WITH_ALL_ROWS)) and not whole.optimum.separation:
+        fit = PinnedFit(whole.model, whole.optimum.weights, scene.view.threshold)
+        fits.append((fit, Key("with all rows", theme.warning, DOTTED)))
+    return [(fit, key) for fit, key in fits if tuple(fit.model.dataset.codings) == scene.data.inputs]
 
 
 def slice_caption(scene: Scene, with_edits: bool) -> str:
@@ -117,18 +146,11 @@ def _claims(state: ViewState, grid: Slice, z: Array, frame: Frame) -> list[Mark]
 
 def _boundaries(state: ViewState, grid: Slice, z: Array, keys: list[Key]) -> list[Mark]:
     scene, theme, interaction, marks = state.scene, state.theme, state.interaction, list[Mark]()
-    if (pinned_fit := interaction.pinned_fit) and tuple(pinned_fit.model.dataset.codings) == scene.data.inputs:
-        pinned = Slice(pinned_fit.model, grid.axes, grid.others, grid.x, grid.y)
-        marks.append(
-            Lines(
-                regions.boundary(pinned, pinned.predictor(pinned_fit.weights), pinned_fit.threshold),
-                theme.muted,
-                2.6,
-                0.6,
-                DOTTED,
-            )
-        )
-        keys.append(Key("pinned", theme.muted, DOTTED))
+    for fit, key in other_fits(state):
+        other = Slice(fit.model, grid.axes, grid.others, grid.x, grid.y)
+        border = regions.boundary(other, other.predictor(fit.weights), fit.threshold)
+        marks.append(Lines(border, key.colour, 2.6, 0.8, key.dash))
+        keys.append(key)
     for k in state.back_to_front:
         line = regions.boundary(
             grid, z if k == state.selected else grid.predictor(state.weights(k)), scene.view.threshold
@@ -170,9 +192,9 @@ def _fan(grid: Slice, posterior: Posterior, threshold: float) -> Matrix:
 def _rivals(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
     theme, svm, bayes, marks = state.theme, state.shown.get(SVM), state.shown.get(NAIVE_BAYES), list[Mark]()
     if bayes:
-        plotted = [grid.model.dataset.codings[name] for name in grid.axes]
-        if all(coding.levels is None for coding in plotted):
-            inputs = [coding.inputs[0] for coding in plotted]
+        codings = [grid.model.dataset.codings[name] for name in grid.axes]
+        if all(coding.levels is None for coding in codings):
+            inputs = [coding.inputs[0] for coding in codings]
             for mean, variance, k in zip(bayes.means, bayes.variances, grid.model.dataset.classes):
                 rings = joined(ellipse(mean[inputs], np.diag(variance[inputs]), radius) for radius in (1, 2))
                 marks.append(Lines(rings, theme.classes[k], 1.3, 0.75))

@@ -7,6 +7,7 @@ from typing import Any
 from logreg_gui.analysis.derived import (
     BAND,
     COEFFICIENTS,
+    DIAGNOSTICS,
     LOSS_SURFACE,
     NAIVE_BAYES,
     OPTIMUM,
@@ -17,9 +18,14 @@ from logreg_gui.analysis.derived import (
     PULLS,
     QUALITY,
     REPEATS,
+    ROWS_ON_SLICE,
     RUNS,
+    SCORE_FRAME,
+    SCORE_PLANE,
     STEP,
     SVM,
+    UNCERTAINTY,
+    WITH_ALL_ROWS,
 )
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.scene import Look
@@ -28,6 +34,7 @@ from logreg_gui.ui.pictures.boundary import boundary_picture
 from logreg_gui.ui.pictures.coefficients import odds_picture, profile_picture
 from logreg_gui.ui.pictures.curve import curve_picture
 from logreg_gui.ui.pictures.progress import convergence_picture
+from logreg_gui.ui.pictures.scores import scores_picture
 from logreg_gui.ui.pictures.step import step_picture
 from logreg_gui.ui.pictures.surface import surface_picture
 from logreg_gui.ui.pictures.three_d import model_in_3d, surface_in_3d
@@ -45,8 +52,10 @@ class Chart:
     overlays: tuple[Derived[Any], ...] = ()
 
 
+OF_MANY_INPUTS = SCORE_PLANE, SCORE_FRAME, ROWS_ON_SLICE
+OVER_THE_MAP = NAIVE_BAYES, SVM, PULLS, POSTERIOR, PREDICTION, BAND, UNCERTAINTY, WITH_ALL_ROWS
 CHARTS = {
-    "boundary": Chart(boundary_picture, RUNS, (NAIVE_BAYES, SVM, PULLS, POSTERIOR, PREDICTION, BAND)),
+    "boundary": Chart(boundary_picture, RUNS, (*OF_MANY_INPUTS, *OVER_THE_MAP, DIAGNOSTICS)),
     "surface": Chart(surface_picture, LOSS_SURFACE, (POSTERIOR,)),
     "convergence": Chart(convergence_picture, OPTIMUM, REPEATS),
     "step": Chart(step_picture, STEP),
@@ -83,6 +92,8 @@ def drawing(name: str, state: ViewState) -> Drawing:
     if name in ("boundary", "preview"):
         if len(scene.axes) == 1:
             return curve_picture
+        if scene.shows_scores:
+            return scores_picture
         return model_in_3d if scene.view.model_3d and state.model else boundary_picture
     if name == "surface":
         return surface_in_3d if scene.view.surface_3d else surface_picture
@@ -91,7 +102,8 @@ def drawing(name: str, state: ViewState) -> Drawing:
 
 def draw(plot: Plot, name: str, state: ViewState, dimmed: bool = False) -> Picture:
     chosen = drawing(name, state)
-    room = plot.room(state.theme, axes=chosen not in (model_in_3d, surface_in_3d), bar=chosen is boundary_picture)
+    has_bar = chosen is boundary_picture or (chosen is scores_picture and len(state.scene.active_classes) <= 3)
+    room = plot.room(state.theme, axes=chosen not in (model_in_3d, surface_in_3d), bar=has_bar)
     picture = chosen(state, room.width(), room.height())
     plot.display(picture, state.theme, dimmed)
     return picture

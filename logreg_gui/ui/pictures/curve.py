@@ -15,37 +15,18 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import visible_frame
 from logreg_gui.ui.pictures import regions
-from logreg_gui.ui.pictures.boundary import FAN, chance_label, slice_caption
+from logreg_gui.ui.pictures.boundary import FAN, chance_label, other_fits, slice_caption
+from logreg_gui.ui.pictures.cloud import EDGE, class_heights, plotted, shows_proportions, straightened
 from logreg_gui.ui.pictures.handles import hand_marks
-from logreg_gui.ui.pictures.points import Cloud, class_keys, cloud, point_marks
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Symbol, Viewport, line
+from logreg_gui.ui.pictures.points import class_keys, count_caption, left_out_marks, point_marks
+from logreg_gui.ui.pictures.probe import probe_marks
+from logreg_gui.ui.plotting.marks import DASHED, Area, Image, Lines, Mark, Symbol, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import blend
 
 SAMPLES = 256
-EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn here
-
-
-def straightened(scene: Scene) -> bool:
-    return scene.view.scale == "predictor" and scene.positive is not None
-
-
-def class_heights(scene: Scene) -> Vector:
-    classes = scene.data.classes
-    if scene.positive is None:
-        return -0.06 - 0.05 * np.arange(len(classes))  # a rug for each class
-    positive = np.array(classes) == scene.positive
-    return np.where(positive, EDGE, -EDGE) if straightened(scene) else positive.astype(float)
-
-
-def plotted(scene: Scene, most: int | None = None) -> Cloud:
-    """Return the points where the boundary's plot draws them."""
-    points = cloud(scene) if most is None else cloud(scene, most)
-    if len(scene.axes) == 2:
-        return points
-    return replace(points, places=np.column_stack([points.places[:, 0], class_heights(scene)[points.labels]]))
 
 
 def threshold_height(scene: Scene) -> float:
@@ -55,7 +36,7 @@ def threshold_height(scene: Scene) -> float:
 def curve_picture(state: ViewState, width: float, height: float) -> Picture:
     scene, model, theme = state.scene, state.model, state.theme
     across = visible_frame(scene, width / height)[:2]
-    heights = class_heights(scene)
+    heights = np.zeros(1) if shows_proportions(scene) else class_heights(scene)
     frame = Frame(
         *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - 0.08, 1.08))
     )
@@ -70,14 +51,25 @@ def curve_picture(state: ViewState, width: float, height: float) -> Picture:
         colours = regions.map_colours(model, grid.predictor(state.weights()), theme)
         marks.append(Image(colours, frame))
         marks += _two_classes(state, grid, keys) if model.binary else _many_classes(state, grid)
-    marks += point_marks(state, plotted(scene), view) + hand_marks(state, view)
+    cloud = plotted(scene)
+    marks += point_marks(state, cloud, view) + left_out_marks(scene, theme, keys)
+    marks += hand_marks(state, view) + probe_marks(state, view)
     ticks = None if straightened(scene) else tuple((k / 4, f"{k / 4:g}") for k in range(5))
     axes = column_axis(scene.data.table[scene.axes[0]], *across), Axis(label, ticks)
-    caption = "The points lie at ±∞ on this scale. " * straightened(scene) + slice_caption(scene, state.for_export)
+    caption = " ".join(
+        filter(None, [_about_points(scene), count_caption(cloud), slice_caption(scene, state.for_export)])
+    )
     rising = (
         model is None or not model.binary or np.diff(grid.predictor(state.shown.run.weights[-1])[0, 0, [0, -1]]) > 0
     )
     return Picture(frame, axes, marks, (), keys, (0 if rising else 1, 0.8), caption=caption)
+
+
+def _about_points(scene: Scene) -> str:
+    if not shows_proportions(scene):
+        return "The points lie at ±∞ on this scale." * straightened(scene)
+    ends = " None and all lie at ±∞ on this scale." * straightened(scene)
+    return f"Each marker is an observed proportion, and its area shows its cases.{ends}"
 
 
 def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
@@ -119,14 +111,11 @@ def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
                 for at in crossings
             )
         keys.append(Key("SVM", theme.rival))
-    if (
-        (pinned_fit := state.interaction.pinned_fit)
-        and pinned_fit.model.binary
-        and tuple(pinned_fit.model.dataset.codings) == scene.data.inputs
-    ):
-        pinned = replace(grid, model=pinned_fit.model).predictor(pinned_fit.weights)[0, 0]
-        marks.append(Lines(curve(pinned, pinned_fit.model), theme.muted, 2.6, 0.6, DOTTED))
-        keys.append(Key("pinned", theme.muted, DOTTED))
+    for fit, key in other_fits(state):
+        if fit.model.binary:
+            other = replace(grid, model=fit.model).predictor(fit.weights)[0, 0]
+            marks.append(Lines(curve(other, fit.model), key.colour, 2.6, 0.8, key.dash))
+            keys.append(key)
     if scene.view.slope and not straightened(scene):
         z = predictor(state.weights())
         density = np.abs(model.link.derivatives(z, 1.0)[1]) * model.link.probability(z)

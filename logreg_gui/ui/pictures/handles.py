@@ -55,13 +55,13 @@ def _design(state: ViewState, model: Model, view: Viewport, pixels: Matrix) -> M
     return model.features.design(section(model, state.scene, view.frame, 2, 2).values_at(*view.places(pixels).T))
 
 
+def box_marks(state: ViewState) -> list[Mark]:
+    box, ink = state.interaction.box, state.theme.ink
+    return [Area(outline(box), ink, 0.06), Lines(outline(box), ink, 1, dash=DASHED)] if box else []
+
+
 def hand_marks(state: ViewState, view: Viewport) -> list[Mark]:
-    interaction, theme, marks = state.interaction, state.theme, list[Mark]()
-    if interaction.box:
-        marks += (
-            Area(outline(interaction.box), theme.ink, 0.06),
-            Lines(outline(interaction.box), theme.ink, 1, dash=DASHED),
-        )
+    interaction, theme, marks = state.interaction, state.theme, box_marks(state)
     if interaction.brush:
         marks.append(Markers(np.array(interaction.brush), Symbol("o", 2 * BRUSH, None, theme.ink), 0.6))
     if interaction.tool == "fit" and (handles := Handles.of(state, view)):

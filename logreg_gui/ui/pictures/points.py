@@ -1,48 +1,23 @@
-"""The data's points, wherever they are drawn."""
-
-from dataclasses import dataclass
-from functools import lru_cache
+"""The marks for the data's rows, wherever they stand. A spot's area grows with the cases that it holds."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from logreg_gui.analysis.derived import PULLS, STEP, SVM
-from logreg_gui.data.table import Table
-from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
+from logreg_gui.analysis.spots import Spots
+from logreg_gui.engine.arrays import Indices, Mask, Vector
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.plotting.marks import Image, Mark, Markers, Symbol, Viewport
+from logreg_gui.ui.pictures.cloud import Cloud, places_of
+from logreg_gui.ui.plotting.marks import Area, Image, Mark, Markers, Symbol, Text, Viewport
 from logreg_gui.ui.plotting.picture import Key
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import CLASS_SHAPES, Theme, packed, rgb
 
 MOST_MARKERS = 3_000  # beyond this, points are dots in an image
-MOST_DOTS = 200_000  # beyond this, an even selection of the rows is drawn
-
-
-@dataclass(frozen=True, eq=False)
-class Cloud:
-    rows: Indices  # in the table
-    ids: NDArray[np.int64]
-    places: Matrix
-    labels: Indices
-
-    def among(self, ids: NDArray[np.int64]) -> Mask:
-        return np.isin(self.ids, ids)
-
-
-def cloud(scene: Scene, most: int = MOST_DOTS) -> Cloud:
-    """With one input, `curve.plotted` gives each point its height."""
-    return _cloud(scene.data.table, scene.data.target, scene.data.inputs, scene.axes, most)
-
-
-@lru_cache(2)
-def _cloud(table: Table, target: str, inputs: tuple[str, ...], axes: tuple[str, ...], most: int) -> Cloud:
-    rows = np.flatnonzero(table.complete_rows((target, *inputs)))
-    if len(rows) > most:  # the newest rows are the ones that the user has just placed
-        rows = np.concatenate([rows[:-500][:: -(-len(rows) // most) | 1], rows[-500:]])
-    chosen = slice(None) if len(rows) == len(table) else rows
-    places = np.stack([table[axes[0]].values[chosen], table[axes[-1]].values[chosen]]).T
-    return Cloud(rows, table.ids[chosen], places, table[target].values[chosen].astype(np.intp))
+MOST_RINGS_ON_DOTS = 300
+MOST_PIES = 60  # beyond this, a spot's classes lie on one another, the largest lowest
+MOST_NUMBERS = 40
+DOT = 3.0
+SMALLEST = 6.0
 
 
 def class_symbol(theme: Theme, label: int, size: float = 11, hollow: bool = False) -> Symbol:
@@ -60,54 +35,155 @@ def marker_size(count: int) -> float:
     return 13 if count <= 60 else 11 if count <= 300 else 8.5 if count <= 900 else 6.5
 
 
-def point_marks(state: ViewState, points: Cloud, view: Viewport) -> list[Mark]:
-    theme, results = state.theme, state.results
-    size = marker_size(len(points.ids))
-    if len(points.ids) > MOST_MARKERS:
-        return [_dots(points, view, theme), *_rings(state, points, np.full(len(points.ids), 3))]
-    hollow, sizes = np.zeros(len(points.ids), dtype=bool), np.full(len(points.ids), size)
-    if results and results.model and (dataset := results.model.dataset).test:
-        hollow = points.among(dataset.test.ids)
+def error_ring(theme: Theme, size: float = 13) -> Symbol:
+    return Symbol("o", size, None, theme.ink, 1.1)
+
+
+def diameters(spots: Spots, counts: Vector) -> Vector:
+    """Area is in proportion to the count, down to a size that can still be seen."""
+    if len(spots) > MOST_MARKERS:
+        return np.full(len(counts), DOT)
+    single, largest = marker_size(len(spots)), np.interp(len(spots), (12, 40, 300), (52, 34, 20))
+    unit = min(single, largest / np.sqrt(spots.totals.max(initial=1)))
+    return np.round(2 * np.maximum(unit * np.sqrt(counts), min(single, SMALLEST))) / 2
+
+
+def count_caption(cloud: Cloud) -> str:
+    """Say what the markers' sizes mean, where that needs saying."""
+    spots = cloud.spots
+    if spots.thinned:
+        return f"{spots.totals.sum():,.0f} rows are drawn, evenly chosen."
+    if len(spots) > MOST_MARKERS or (spots.totals > 1).sum() <= MOST_NUMBERS:
+        return ""
+    return f"A marker's area shows its cases, up to {spots.totals.max():,.0f}."
+
+
+def point_marks(state: ViewState, cloud: Cloud, view: Viewport) -> list[Mark]:
+    spots = cloud.spots
+    sizes = diameters(spots, spots.totals)
+    if len(spots) > MOST_MARKERS:
+        return [_dots(cloud, view, state.theme), *_rings(state, cloud, sizes)]
     if state.model and (pulls := state.shown.get(PULLS)):
-        pull = pulls.force[np.searchsorted(pulls.ids, points.ids).clip(0, len(pulls.ids) - 1)]
-        sizes = np.where(hollow, size, size * (0.4 + np.round(7 * np.sqrt(pull.clip(0, 1.5))) / 5))
-    # One mark for each look: the class, whether held out, and the size.
-    looks = points.labels + 16 * hollow + 32 * np.round(2 * sizes).astype(np.intp)
-    marks: list[Mark] = [
-        Markers(points.places[looks == look], class_symbol(theme, look % 16, look // 32 / 2, bool(look & 16)))
-        for look in np.flatnonzero(np.bincount(looks)).tolist()
-    ]
-    return marks + _rings(state, points, np.round(sizes))
+        own = np.searchsorted(pulls.ids, spots.ids[spots.first]).clip(0, len(pulls.ids) - 1)
+        pulling = (spots.totals == 1) & (pulls.ids[own] == spots.ids[spots.first])
+        sizes = np.where(pulling, sizes * (0.4 + np.round(7 * np.sqrt(pulls.force[own].clip(0, 1.5))) / 5), sizes)
+    mixed = spots.counts.max(axis=0, initial=0) < spots.totals
+    pies = mixed if mixed.sum() <= MOST_PIES else np.zeros_like(mixed)
+    marks = _markers(state, cloud, sizes, np.flatnonzero(~pies))
+    marks += _pies(cloud, sizes, pies, view, state.theme) if pies.any() else _smaller_classes(cloud, mixed, state.theme)
+    return marks + _rings(state, cloud, sizes) + _numbers(state, cloud, sizes, view)
 
 
-def _rings(state: ViewState, points: Cloud, sizes: Vector) -> list[Mark]:
-    theme, rings = state.theme, [(state.interaction.selection, state.theme.ink, 2.0)]
+def _markers(state: ViewState, cloud: Cloud, sizes: Vector, chosen: Indices) -> list[Mark]:
+    spots, results = cloud.spots, state.results
+    hollow = np.zeros(len(spots), dtype=bool)
+    if results and results.model and (dataset := results.model.dataset).test:
+        hollow = spots.holding(dataset.test.ids) & (spots.totals == 1)
+    chosen = chosen[np.argsort(-sizes[chosen], kind="stable")]
+    looks, marks = (2 * spots.labels + hollow)[chosen], list[Mark]()
+    for look in np.unique(looks).tolist():
+        alike = chosen[looks == look]
+        own = sizes[alike] - 1.5 * (look % 2)
+        symbol = class_symbol(state.theme, look // 2, sizes[alike[-1]], hollow=bool(look % 2))
+        marks.append(Markers(cloud.places[alike], symbol, sizes=own if own[0] > own[-1] else None))
+    return marks
+
+
+def _smaller_classes(cloud: Cloud, mixed: Mask, theme: Theme) -> list[Mark]:
+    """The commonest class has the whole marker. Each other lies on it, with its share and the rarer ones' as area."""
+    counts, places, marks = cloud.spots.counts[:, mixed], cloud.places[mixed], list[Mark]()
+    ranked = np.argsort(-counts, axis=0, kind="stable")
+    rest = np.take_along_axis(counts, ranked, axis=0)[::-1].cumsum(axis=0)[::-1]
+    for labels, cases in zip(ranked[1:], rest[1:]):
+        sizes = diameters(cloud.spots, cloud.spots.totals[mixed]) * np.sqrt(cases / rest[0])
+        for label in np.unique(labels[cases > 0]).tolist():
+            own = (labels == label) & (cases > 0)
+            marks.append(Markers(places[own], class_symbol(theme, label, SMALLEST), sizes=sizes[own]))
+    return marks
+
+
+def _pies(cloud: Cloud, sizes: Vector, pies: Mask, view: Viewport, theme: Theme) -> list[Mark]:
+    marks: list[Mark] = [Markers(cloud.places[pies], Symbol("o", 10, theme.card), sizes=sizes[pies] + 2)]
+    for place, size, counts in zip(cloud.places[pies], sizes[pies], cloud.spots.counts.T[pies]):
+        radius = size * theme.scale / 2 / np.abs(view.stretch)
+        ends = 2 * np.pi * np.append(0, counts.cumsum()) / counts.sum()
+        for label in np.flatnonzero(counts).tolist():
+            angles = np.linspace(ends[label], ends[label + 1], 25)
+            rim = place + radius * np.column_stack([np.sin(angles), np.cos(angles)])
+            marks.append(Area(np.vstack([place, rim]), theme.classes[label], 1.0))
+    return marks
+
+
+def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> list[Mark]:
+    """Write beside each spot how many it holds, as "6/59" if some are of the positive class and some may not be."""
+    spots, scene, theme = cloud.spots, state.scene, state.theme
+    several = np.flatnonzero((spots.totals > 1) & view.frame.holds(*cloud.places.T))
+    if len(several) > MOST_NUMBERS:
+        return []
+    marks: list[Mark] = []
+    written = np.empty((0, 2))
+    for spot in several[np.argsort(-spots.totals[several], kind="stable")].tolist():
+        text = f"{spots.totals[spot]:,.0f}"
+        if scene.positive is not None and scene.data.counts is not None:
+            text = f"{spots.counts[scene.data.classes.index(scene.positive), spot]:,.0f}/{text}"
+        pixel = view.pixels(cloud.places[spot]) + np.array([sizes[spot] * theme.scale / 2 - 3, 0])
+        if (np.abs(written - pixel) > (theme.px(7 * len(text)), theme.px(12))).any(axis=1).all():
+            written = np.vstack([written, pixel])
+            marks.append(Text(view.places(pixel), text, theme.ink, (0, 0.5), size=11))
+    return marks
+
+
+def ringed(cloud: Cloud, chosen: Mask, symbol: Symbol, gap: float, sizes: Vector | None = None) -> list[Mark]:
+    """Ring some spots. Among dots, a few rings stand for the rest, which would bury them."""
+    spots = np.flatnonzero(chosen)
+    if len(cloud.spots) > MOST_MARKERS:
+        spots = spots[:: len(spots) // MOST_RINGS_ON_DOTS + 1]
+    own = diameters(cloud.spots, cloud.spots.totals[spots]) if sizes is None else sizes[spots]
+    return [Markers(cloud.places[spots], symbol, sizes=own + gap)] if len(spots) else []
+
+
+def _rings(state: ViewState, cloud: Cloud, sizes: Vector) -> list[Mark]:
+    theme, selection = state.theme, state.interaction.selection
+    rings = [(selection, theme.ink, 2.0, 7), (selection, theme.star, 2.6, 11.5)]
     if state.model:
         svm, inside = state.shown.get(SVM), state.shown.get(STEP)
-        if svm:
-            rings.append((svm.support, theme.rival, 1.4))
+        if svm and not state.scene.shows_scores:
+            rings.append((svm.support, theme.rival, 1.4, 7))
         if inside and inside.batch is not None and state.scene.view.overlay:
-            rings.append((inside.batch, theme.star, 3.2))
+            rings.append((inside.batch, theme.star, 3.2, 7))
     return [
-        Markers(
-            points.places[points.among(ids) & (sizes == size)][:MOST_MARKERS],
-            Symbol("o", size + 7, None, colour, width),
-        )
-        for ids, colour, width in rings
+        mark
+        for ids, colour, width, gap in rings
         if len(ids)
-        for size in np.unique(sizes).tolist()
+        for mark in ringed(cloud, cloud.spots.holding(ids), Symbol("o", 18, None, colour, width), gap, sizes)
     ]
 
 
-@lru_cache(1)
-def _dots(points: Cloud, view: Viewport, theme: Theme) -> Image:
-    cell = theme.px(3 if len(points.ids) < 12_000 else 2 if len(points.ids) < 60_000 else 1.4)
+def left_out_marks(scene: Scene, theme: Theme, keys: list[Key]) -> list[Mark]:
+    left_out = scene.data.left_out
+    if not left_out:
+        return []
+    rows = scene.data.table.positions(np.array(left_out[:: len(left_out) // MOST_MARKERS + 1]))
+    symbol = Symbol("x", 11, theme.muted)
+    keys.append(Key("left out", "", symbol=symbol))
+    return [Markers(places_of(scene, rows), symbol)]
+
+
+def _dots(cloud: Cloud, view: Viewport, theme: Theme) -> Image:
+    """Each cell mixes the colours of its cases, and is the more opaque the more it holds."""
+    spots, places = cloud.spots, cloud.places
+    cell = theme.px(3 if len(spots) < 12_000 else 2)
     frame, width, height = view.frame, max(round(view.width / cell), 1), max(round(view.height / cell), 1)
     # Points out of view fall on a border that is then cut off.
-    x = ((points.places[:, 0] - frame.left) * (width / frame.width) + 1).clip(0, width + 1).astype(np.intp)
-    y = ((points.places[:, 1] - frame.bottom) * (height / frame.height) + 1).clip(0, height + 1).astype(np.intp)
-    pixels = np.zeros((height + 2, width + 2), dtype=np.uint32)
-    pixels.ravel()[y * (width + 2) + x] = packed(np.stack([rgb(colour) for colour in theme.classes])).take(
-        points.labels
-    )
-    return Image(pixels[1:-1, 1:-1], frame, smooth=False)
+    x = ((places[:, 0] - frame.left) * (width / frame.width) + 1).clip(0, width + 1).astype(np.intp)
+    y = ((places[:, 1] - frame.bottom) * (height / frame.height) + 1).clip(0, height + 1).astype(np.intp)
+    cells, size = y * (width + 2) + x, (height + 2) * (width + 2)
+    counts = np.stack([np.bincount(cells, own, size) for own in spots.counts])
+    filled = np.flatnonzero(counts.sum(axis=0))
+    counts = counts[:, filled]
+    totals = counts.sum(axis=0)
+    opacity = 0.6 + 0.4 * np.log(totals) / np.log(totals.max(initial=2))
+    colours = (counts * (opacity / totals)).T @ np.stack([rgb(colour) for colour in theme.classes[: len(counts)]])
+    pixels = np.zeros(size, dtype=np.uint32)
+    pixels[filled] = packed(colours) & 0xFFFFFF | np.ceil(255 * opacity).astype(np.uint32) << 24
+    return Image(pixels.reshape(height + 2, -1)[1:-1, 1:-1], frame, smooth=False)

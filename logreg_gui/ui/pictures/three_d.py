@@ -12,7 +12,8 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.sources import visible_frame
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import slice_caption
-from logreg_gui.ui.pictures.points import class_symbol, cloud, marker_size
+from logreg_gui.ui.pictures.cloud import plotted
+from logreg_gui.ui.pictures.points import class_symbol, diameters
 from logreg_gui.ui.pictures.surface import height_colours, star_symbol, start_symbol, waiting
 from logreg_gui.ui.plotting.marks import Area, Lines, Mark, Markers, Mesh, Pixels, Symbol, Text, outline
 from logreg_gui.ui.plotting.picture import Picture
@@ -120,9 +121,10 @@ def model_in_3d(state: ViewState, width: float, height: float) -> Picture:
     scene, model, theme = state.scene, state.model, state.theme
     assert model is not None
     frame, weights = visible_frame(scene, 1.0), state.weights()
-    grid, points = regions.section(model, scene, frame, CELLS, CELLS), cloud(scene, MOST_POINTS)
+    grid, points = regions.section(model, scene, frame, CELLS, CELLS), plotted(scene, MOST_POINTS)
     seen = frame.holds(*points.places.T)
-    places, labels = points.places[seen], points.labels[seen]
+    places, labels = points.places[seen], points.spots.labels[seen]
+    sizes = diameters(points.spots, points.spots.totals)[seen] - 2
     z, lifted = grid.predictor(weights), model.predictor(weights, grid.values_at(*places.T))
     straight = model.binary and scene.view.scale == "predictor"
     if straight:
@@ -140,10 +142,10 @@ def model_in_3d(state: ViewState, width: float, height: float) -> Picture:
     colours = regions.map_colours(model, z, replace(theme, tint=0.6))
 
     def dots(chosen: Array) -> list[Mark]:
-        size = marker_size(len(labels)) - 2
         spots = project(places, raised)
         return [
-            Markers(spots[chosen & (labels == k)], class_symbol(theme, k, size)) for k in np.unique(labels).tolist()
+            Markers(spots[chosen & (labels == k)], class_symbol(theme, k), sizes=sizes[chosen & (labels == k)])
+            for k in np.unique(labels).tolist()
         ]
 
     # Seen from above, what is under the threshold's plane lies behind it, and what is over it in front.

@@ -27,7 +27,11 @@ from logreg_gui.ui.widgets.icons import glyph_icon
 def explain(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(f"<p>{escape(shortened(tip or name, 3_000))}</p>")
+    widget.setToolTip(tooltip(tip or name))
+
+
+def tooltip(text: str) -> str:
+    return f"<p>{escape(shortened(text, 3_000))}</p>"
 
 
 def shortened(text: str, letters: int) -> str:
@@ -193,9 +197,16 @@ class Caption(QWidget):
     def __init__(self, lines: int, wraps: bool = True, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft) -> None:
         super().__init__()
         self._lines, self._wraps, self.full = lines, wraps, ""
-        self._flags = align | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+        upright = Qt.AlignmentFlag.AlignVCenter
+        self._flags = (
+            align if align & Qt.AlignmentFlag.AlignVertical_Mask else align | upright
+        ) | Qt.TextFlag.TextWordWrap
         self.setObjectName("muted")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def set_lines(self, lines: int) -> None:
+        self._lines = lines
+        self._fit()
 
     def say(self, text: str) -> None:
         if text != self.full:

@@ -7,16 +7,18 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.scene import edits, sources
+from logreg_gui.scene.probe import toggle_probe
+from logreg_gui.scene.rows import put_back
 from logreg_gui.scene.scene import PANELS, Scene, changed
 from logreg_gui.ui.documents.importer import Importer
 from logreg_gui.ui.documents.manager import Documents
 from logreg_gui.ui.export.exporter import Exporter
 from logreg_gui.ui.panels import class_chips
-from logreg_gui.ui.panels.boundary import choose_tool
+from logreg_gui.ui.panels.boundary import fitted_to_view, toggle_sheet, with_many_inputs
 from logreg_gui.ui.panels.plot_card import filling
-from logreg_gui.ui.panels.predict import PredictDialog
-from logreg_gui.ui.panels.tools import TOOLS, selected_rows
-from logreg_gui.ui.pictures.curve import plotted
+from logreg_gui.ui.panels.sheet import leave_out_selection
+from logreg_gui.ui.panels.tools import TOOLS, choose_tool, selected_rows
+from logreg_gui.ui.pictures.cloud import plotted
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import PinnedFit
 from logreg_gui.ui.teaching.editor import LessonEditor
@@ -69,6 +71,8 @@ def edit_commands(window: QWidget, session: Session) -> list[Command]:
         ),
         Command("Edit", "Select all points", partial(_select_all, session), "Ctrl+A"),
         Command("Edit", "Delete selected points", partial(_delete_selected, session), "Del; Backspace", yielding=True),
+        Command("Edit", "Fit without selected rows", partial(leave_out_selection, session)),
+        _edit(session, "Edit", "Put rows back", put_back),
         Command("Edit", "Clear", session.clear),
         _edit(session, "Edit", "Reshuffle", sources.reseeded),
         Command("Edit", "-"),
@@ -88,11 +92,13 @@ def edit_commands(window: QWidget, session: Session) -> list[Command]:
 
 def view_commands(window: QWidget, session: Session, appearance: Appearance, plots: PlotArea) -> list[Command]:
     return [
-        _edit(session, "View", "Fit to view", sources.framed, "F"),
+        _edit(session, "View", "Fit to view", fitted_to_view, "F"),
         Command("View", "Zoom in", partial(_zoom, plots, 0.8), "+; ="),
         Command("View", "Zoom out", partial(_zoom, plots, 1.25), "-"),
         Command("View", "Pin or unpin the boundary", partial(_pin, session), "G"),
-        Command("View", "Predict from typed values…", lambda: PredictDialog(window, session).show(), "Ctrl+P"),
+        _edit(session, "View", "Show or hide the probe", toggle_probe, "Ctrl+P"),
+        _edit(session, "View", "Show or hide the data sheet", toggle_sheet, "Ctrl+D"),
+        _edit(session, "View", "Switch between scores and slice", _other_view),
         _edit(
             session,
             "View",
@@ -159,6 +165,10 @@ def _edit(session: Session, menu: str, label: str, change: Callable[[Scene], Sce
     return Command(menu, label, partial(session.edit, label, change), keys)
 
 
+def _other_view(scene: Scene) -> Scene:
+    return with_many_inputs(scene, "slice" if scene.shows_scores else "scores")
+
+
 def _escape(window: QWidget, session: Session, appearance: Appearance) -> None:
     session.interact(selection=session.interaction.selection[:0])
     window.setFocus()
@@ -172,7 +182,7 @@ def _lesson_title(stem: str) -> str:
 
 
 def _select_all(session: Session) -> None:
-    session.interact(tool="select", selection=plotted(session.scene, len(session.scene.data.table)).ids)
+    session.interact(tool="select", selection=plotted(session.scene, len(session.scene.data.table)).spots.ids)
 
 
 def _delete_selected(session: Session) -> None:

@@ -1,0 +1,82 @@
+"""Where the rows stand on the plot of two inputs, or under the curve of one."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from logreg_gui.analysis.spots import Spots, gather
+from logreg_gui.engine.arrays import Indices, Matrix, Vector
+from logreg_gui.engine.links import LINKS
+from logreg_gui.scene.scene import Data, Scene
+
+MOST_DOTS = 200_000  # beyond this, an even selection of the rows is drawn
+EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn here
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud:
+    spots: Spots
+    places: Matrix  # spots × 2
+
+
+def straightened(scene: Scene) -> bool:
+    return scene.view.scale == "predictor" and scene.positive is not None
+
+
+def shows_proportions(scene: Scene) -> bool:
+    return len(scene.axes) == 1 and scene.data.counts is not None
+
+
+def class_heights(scene: Scene) -> Vector:
+    classes = scene.data.classes
+    if scene.positive is None:
+        return -0.06 - 0.05 * np.arange(len(classes))  # a rug for each class
+    positive = np.array(classes) == scene.positive
+    return np.where(positive, EDGE, -EDGE) if straightened(scene) else positive.astype(float)
+
+
+def plotted(scene: Scene, most: int = MOST_DOTS) -> Cloud:
+    """Return the usable rows where the slice, or the curve, draws them."""
+    data = scene.data
+    by_class = len(scene.axes) == 1 and (not shows_proportions(scene) or scene.positive is None)
+    cloud = _gathered(data, scene.axes, by_class, most)
+    if len(scene.axes) == 2:
+        return cloud
+    heights = _proportions(scene, cloud) if shows_proportions(scene) else class_heights(scene)[cloud.spots.labels]
+    return Cloud(cloud.spots, np.column_stack([cloud.places[:, 0], heights]))
+
+
+def places_of(scene: Scene, rows: Indices) -> Matrix:
+    """Return the places of single rows of the table."""
+    table = scene.data.table
+    rows = rows[~np.isnan(table[scene.data.target].values[rows])]
+    across, up = (table[name].values[rows] for name in (scene.axes[0], scene.axes[-1]))
+    if len(scene.axes) == 1:
+        up = class_heights(scene)[table[scene.data.target].values[rows].astype(np.intp)]
+    return np.column_stack([across, up])
+
+
+def _proportions(scene: Scene, cloud: Cloud) -> Vector:
+    spots = cloud.spots
+    if scene.positive is None:
+        position = np.unique(cloud.places[:, 0], return_inverse=True)[1]
+        return spots.totals / np.bincount(position, spots.totals)[position]
+    shares = spots.counts[scene.data.classes.index(scene.positive)] / spots.totals
+    if not straightened(scene):
+        return shares
+    link, heights = LINKS[scene.model.link], np.linspace(-EDGE, EDGE, 1_001)
+    return np.where(shares == 1, EDGE, np.interp(shares, link.probability(heights), heights))
+
+
+@lru_cache(2)
+def _gathered(data: Data, axes: tuple[str, ...], by_class: bool, most: int) -> Cloud:
+    table, counts = data.table, data.row_counts
+    usable = table.complete_rows((data.target, *data.inputs)) & data.kept
+    if counts is not None:
+        usable &= counts > 0
+    rows = slice(None) if usable.all() else usable
+    columns, labels = [table[name].values[rows] for name in axes], table[data.target].values[rows]
+    counts, classes = None if counts is None else counts[rows], len(data.classes)
+    spots = gather(columns + [labels] * by_class, table.ids[rows], labels.astype(np.intp), counts, classes, most)
+    return Cloud(spots, np.stack([columns[0][spots.first], columns[-1][spots.first]]).T)

@@ -1,0 +1,120 @@
+"""Many inputs: every row at its own score, with the model's real errors ringed."""
+
+import numpy as np
+
+from logreg_gui.analysis.contours import borders, contours
+from logreg_gui.analysis.derived import SCORE_FRAME, SCORE_PLANE
+from logreg_gui.analysis.score_plane import ScorePlane
+from logreg_gui.engine.arrays import Indices, Mask
+from logreg_gui.engine.likelihoods import softmax
+from logreg_gui.engine.plane import Frame
+from logreg_gui.scene.sources import describe_edits
+from logreg_gui.ui.pictures import regions
+from logreg_gui.ui.pictures.boundary import CONTOUR_PROBABILITIES, GRID, colour_bar
+from logreg_gui.ui.pictures.cloud import Cloud
+from logreg_gui.ui.pictures.handles import box_marks
+from logreg_gui.ui.pictures.points import MOST_MARKERS, class_keys, count_caption, error_ring, point_marks, ringed
+from logreg_gui.ui.pictures.probe import probe_marks
+from logreg_gui.ui.plotting.marks import Image, Lines, Mark, Text, Viewport, line
+from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.state.view_state import ViewState
+
+SAMPLES = 512
+LETTERS = 24  # of a name in an axis's label
+
+
+def current_plane(state: ViewState) -> ScorePlane | None:
+    plane = state.shown.get(SCORE_PLANE) if state.model else None
+    return plane if plane and len(plane.last) == len(state.weights()) else None
+
+
+def scored_cloud(state: ViewState) -> Cloud | None:
+    plane = current_plane(state)
+    return plane and Cloud(plane.rows.spots, plane.places(plane.rows.predictor(state.weights())))
+
+
+def scores_picture(state: ViewState, width: float, height: float) -> Picture:
+    scene, theme, plane = state.scene, state.theme, current_plane(state)
+    if plane is None or (fitted := state.shown.get(SCORE_FRAME)) is None:
+        return message("Each row will stand here at its score, once there is a fit.", theme)
+    frame = Frame(*scene.look.score_frame or fitted)
+    view, z = Viewport(frame, width, height), plane.rows.predictor(state.weights())
+    cloud = Cloud(plane.rows.spots, plane.places(z))
+    wrong, caption = _errors(state, cloud, plane.rows.model.decide(z, scene.view.threshold))
+    keys = class_keys(scene, theme) if state.for_export or len(scene.data.classes) > 5 else []
+    colours, lines = _regions(state, plane, frame) if plane.exact else ([], _class_directions(state, plane, view))
+    points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme), 5)
+    marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)
+    marks += box_marks(state) + probe_marks(state, view)
+    if state.for_export and wrong.any():
+        keys.append(Key("misclassified", "", symbol=error_ring(theme)))
+    parts = [caption, count_caption(cloud)]
+    if outside := int((~frame.holds(*cloud.places.T)).sum()):
+        parts.append(f"{outside:,} out of view.")
+    if not plane.exact:
+        parts.append(f"This plane holds {plane.share:.0%} of the scores' variation.")
+    if scene.view.svm or scene.view.naive_bayes != "off" or scene.view.bayes != "off":
+        parts.append("The comparisons are drawn on the slice.")
+    if state.for_export and (edits := describe_edits(scene.data)):
+        parts.append(f"Edited: {edits}.")
+    bar = colour_bar(state) if plane.exact else None
+    return Picture(frame, _axes(plane, scene.data.target), marks, (), keys, None, bar, " ".join(filter(None, parts)))
+
+
+def _errors(state: ViewState, cloud: Cloud, predicted: Indices) -> tuple[Mask, str]:
+    """Return the spots to ring, and the words for them. Nearly every group holds some error."""
+    assert state.model is not None
+    spots, grouped = cloud.spots, state.scene.data.counts is not None
+    errors = spots.totals - spots.counts[np.array(state.model.dataset.classes)[predicted], np.arange(len(spots))]
+    count = f"{errors.sum():,.0f} of {spots.totals.sum():,.0f} {'cases' if grouped else 'rows'}"
+    if not errors.any():
+        return errors > 0, f"{count} are misclassified."
+    if grouped:
+        return errors > spots.totals / 2, f"{count} are misclassified; a ring marks a group where most are."
+    return errors > 0, f"{'Some of the' if len(spots) > MOST_MARKERS else 'The'} errors are ringed: {count}."
+
+
+def _regions(state: ViewState, plane: ScorePlane, frame: Frame) -> tuple[list[Mark], list[Mark]]:
+    """Return the colours, and the boundary. Both hold for every row, whatever its other inputs."""
+    model, theme = plane.rows.model, state.theme
+    x, y = frame.grid(*((GRID, GRID) if plane.heights is None else (SAMPLES, 2)))
+    scores = plane.log_scores_at(*np.meshgrid(x, y))
+    probabilities = softmax(scores)
+    colours = regions.probability_colours(probabilities, model.dataset.classes, theme)
+    if model.binary:
+        cut = model.link.predictor(state.scene.view.threshold)
+        boundary = line((cut, frame.bottom), (cut, frame.top))
+        faint = contours(x, y, np.stack([x, x]), map(model.link.predictor, CONTOUR_PROBABILITIES))
+    else:
+        boundary = borders(x, y, scores)
+        faint = contours(x, y, probabilities.max(axis=0), CONTOUR_PROBABILITIES[2:])
+    backdrop: list[Mark] = [Image.of_samples(colours, frame), Lines(faint, theme.ink, 1, 0.2)]
+    return backdrop, [Lines(boundary, theme.solvers[state.selected], 2.6)]
+
+
+def _class_directions(state: ViewState, plane: ScorePlane, view: Viewport) -> list[Mark]:
+    """With more than three classes a place has no one colour. Show which way each class's score grows."""
+    dataset, theme, marks = plane.rows.model.dataset, state.theme, list[Mark]()
+    left, right, bottom, top = view.frame
+    for direction, label, name in zip(plane.contrasts.T, dataset.classes, dataset.class_names):
+        to_edges = np.where(direction > 0, (right, top), (left, bottom)) / np.where(direction == 0, -1e-9, direction)
+        if np.abs(direction).max() > 0.05 and to_edges.min() > 0:
+            tip = 0.97 * to_edges.min() * direction
+            marks.append(Lines(line((0, 0), tip), theme.classes[label], 1.4, 0.6))
+            marks.append(Text(tip, name[:LETTERS], theme.classes[label], plate=True))
+    return marks
+
+
+def _axes(plane: ScorePlane, target: str) -> tuple[Axis, Axis]:
+    model = plane.rows.model
+    if not plane.exact:
+        return Axis("main direction of the class scores"), Axis("second direction of the class scores")
+    names = [name[:LETTERS] for name in model.dataset.class_names]
+    across = f"log-odds of {names[1]} against {names[0]}"
+    if model.binary:
+        across = f"{model.link.scale_name} of {target[:LETTERS]} = {names[model.likelihood.outputs[0]]}"
+    if plane.loadings is None:
+        return Axis(across), Axis(f"log-odds of {names[2]} against the other two, averaged")
+    inputs = [name for coding in model.dataset.codings.values() for name in coding.names]
+    leading = inputs[int(np.abs(plane.loadings).argmax())][:LETTERS]
+    return Axis(across), Axis(f"main direction left, led by {leading}")
