@@ -14,7 +14,8 @@ from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.engine.problem import Problem
 
 RESOLUTION = 128
-NODE_COUNTS = (20, 36, 60)
+NODE_COUNTS = (14, 20, 36, 60)
+GENTLE = 5.5  # where the predictor changes by more across the view, the fewest nodes are seldom enough
 PROBES = np.linspace(0, RESOLUTION - 1, 48).round().astype(np.intp)  # where the error is estimated
 TOLERANCE = 0.04  # of the gap to the lowest height, where that gap is not tiny
 LOWEST_CONTOUR = 2e-3  # of the range
@@ -47,7 +48,9 @@ def likelihood_grid(problem: Problem, plane: Plane, a: Vector, b: Vector, precis
 
 def likelihood_surface(problem: Problem, plane: Plane, frame: Frame, penalty: Matrix, most_nodes: int = 128) -> Matrix:
     precision: type[np.floating] = np.float32
-    for count in NODE_COUNTS:
+    swings = (plane.basis * [[frame.width], [frame.height]]).reshape(-1, problem.shape[1]) @ problem.design[:, :256]
+    is_steep = not np.mean(swings**2) < GENTLE**2
+    for count in NODE_COUNTS[is_steep:]:
         nodes, to_series, to_grid = _chebyshev(count)
         places = frame.left + nodes * frame.width, frame.bottom + nodes * frame.height
         values = likelihood_grid(problem, plane, *places, precision=precision)

@@ -20,7 +20,7 @@ def watch(with_display, check=system.require_qt):
     def event(self, event, handle=Window.event):
         handled = handle(self, event)
         painted = event.type() == QEvent.Type.UpdateRequest and self.windowHandle().isExposed()
-        if painted and self.stage.surface.plot.picture.axes:
+        if painted and self.plot_area.surface.plot.picture.axes:
             os._exit(0)
         return handled
 
