@@ -23,6 +23,7 @@ from PySide6.QtWidgets import QDialog
 
 from logreg_gui.data.table import Column, Table
 from logreg_gui.scene import sources
+from logreg_gui.scene.choices import guessed_choices
 from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.panels.tools import TOOLS
 from logreg_gui.ui.tabs.card import TABS
@@ -97,7 +98,8 @@ def actions(user, table):
             event(viewport, *buttons, pos=middle * shift)
             spin(0.05)
 
-    yield "preview the table", lambda: ColumnsDialog(window, session.theme, table, "Made up", accept).open()
+    choices = guessed_choices(table, "Made up")
+    yield "preview the table", lambda: ColumnsDialog(window, session.theme, choices, accept).open()
     yield "open it", lambda: dialog().accept()
     yield "change the penalty", change("model.penalty", "l2")
     yield "Columns", window.menu_actions["File/Choose columns…"].trigger

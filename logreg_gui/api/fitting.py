@@ -207,6 +207,7 @@ def fit(data: Any, y: ArrayLike | None = None, **options: Any) -> FittedModel:
             scene, guessed = open_scene(chosen)
         else:
             idle.refuse(chosen, ("sheet",), "applies only to a workbook")
+            idle.refuse(chosen, ("header",), "applies only to a file")
             scene = table_scene(_table(data, y, arrays, chosen), "Data from Python", chosen)
             guessed = guesses(scene, chosen)
         return FittedModel(scene, guessed)

@@ -138,4 +138,4 @@ def window(args: Options) -> int:
     require_qt(with_display=True)
     from logreg_gui.ui.window.launch import open_window
 
-    open_window(args.file, read)
+    open_window(args.file, read, args.sheet)

@@ -15,7 +15,7 @@ from logreg_gui.scene.scene import Scene
 
 
 def refuse_oversize(args: Options) -> None:
-    seen = None if args.sheet else glance(args.file)
+    seen = None if args.sheet or args.missing or args.header is not None else glance(args.file)
     if seen is None:
         return
     try:

@@ -29,6 +29,8 @@ def _form(option: Option) -> dict[str, Any]:
         return {"action": NextSolver, "type": typed(option.check), "metavar": option.metavar}
     if option.form == "switch":
         return {"action": Switch}
+    if option.form == "lists":
+        return {"action": RepeatedAssignments, "default": {}, "metavar": option.metavar}
     if option.form == "pairs":
         return {"action": Assignments, "default": {}, "metavar": option.metavar}
     return {"type": typed(option.check), "metavar": option.metavar, "nargs": "+" if option.form == "list" else None}
@@ -74,6 +76,18 @@ class NextSolver(argparse.Action):
         if args.solver:
             args.earlier_solvers, args.set = (*args.earlier_solvers, (args.solver, args.set)), {}
         args.solver, args.given = value, args.given | {self.dest: option}
+
+
+class RepeatedAssignments(argparse.Action):
+    """Collect NAME=VALUE, as a list for each name."""
+
+    def __call__(self, parser: Any, args: argparse.Namespace, text: Any, option: str | None = None) -> None:
+        name, _, value = text.rpartition("=")
+        if not name or not value:
+            raise InputError(f"{option} takes {self.metavar}, not {text!r}.")
+        earlier = getattr(args, self.dest)
+        setattr(args, self.dest, earlier | {name: [*earlier.get(name, ()), value]})
+        args.given = args.given | {self.dest: option}
 
 
 class Assignments(argparse.Action):

@@ -79,9 +79,9 @@ def guess_inputs(table: Table, target: str) -> tuple[str, ...]:
     return inputs
 
 
-def unused_columns(table: Table, target: str) -> dict[str, str]:
+def unused_columns(table: Table, target: str | None) -> dict[str, str]:
     """Return the columns that are not guessed as inputs, each with the reason as a clause: "is an ID"."""
-    columns, labels = _without_predictions(table)[0].columns, table[target]
+    columns, labels = _without_predictions(table)[0].columns, table[target] if target else None
     records = _survey_records(table)
     reasons = dict.fromkeys(table.names[len(columns) :], "is an exported prediction")
     candidates = []
@@ -93,7 +93,7 @@ def unused_columns(table: Table, target: str) -> dict[str, str]:
             reasons[column.name] = reason
         else:
             candidates.append(column)
-    if len(candidates) > 1:
+    if labels and len(candidates) > 1:
         reasons |= {column.name: "repeats the target" for column in candidates if _repeats(column, labels)}
         reasons |= _too_empty([column for column in candidates if column.name not in reasons], labels)
     return {name: reasons[name] for name in table.names if name in reasons}

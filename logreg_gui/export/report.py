@@ -157,11 +157,14 @@ def _size(cases: Cases) -> str:
 def notes(results: Results) -> list[str]:
     model, optimum, data = results.model, results.optimum, results.scene.data
     assert model is not None and optimum is not None
-    said = list(data.table.notes)
+    used = [data.table[name] for name in (data.target, *data.inputs)]
+    said = [*data.table.notes, *(column.note for column in used if column.note)]
     if edits := describe_edits(data):
         said.append(f"The data differ from their source: {edits}.")
     if model.dataset.dropped:
-        said.append(f"{counted(model.dataset.dropped, 'row')} with a missing value left out.")
+        gappy = [column.name for column in used if column.has_missing] or [str(data.counts)]
+        listed = ", ".join(gappy[:6]) + (", …" if len(gappy) > 6 else "")
+        said.append(f"{counted(model.dataset.dropped, 'row')} with a missing value left out, in {listed}.")
     if model.dataset.test:
         said.append(f"{_size(model.dataset.test)} held out for testing.")
     if unseen := model.dataset.unseen:

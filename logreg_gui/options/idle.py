@@ -25,7 +25,7 @@ def check_source(options: Options) -> None:
     if suffix == LESSON_SUFFIX:
         refuse(options, options.given.keys() - {"out", "json"}, "does not apply to a lesson")
     if suffix == SCENE_SUFFIX:
-        refuse(options, ("sheet", "categories"), "applies only when FILE is a table")
+        refuse(options, ("sheet", "header", "categories", "missing", "keep"), "applies only when FILE is a table")
 
 
 def check_output(options: Options) -> None:

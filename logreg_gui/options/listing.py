@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from numbers import Real
 from pathlib import Path
@@ -88,7 +88,7 @@ class Option:
     check: Check
     metavar: str | None
     help: str = ""
-    form: Literal["one", "list", "switch", "pairs"] = "one"  # pairs are NAME=VALUE, or a dict
+    form: Literal["one", "list", "switch", "pairs", "lists"] = "one"  # NAME=VALUE or a dict; lists repeat a NAME
     spelled: str = ""  # the flag, where it is not the keyword
 
     @property
@@ -97,13 +97,14 @@ class Option:
 
     @property
     def default(self) -> object:
-        return {} if self.form == "pairs" else None
+        return {} if self.form in ("pairs", "lists") else None
 
     def checked(self, value: Any) -> object:
-        if self.form == "pairs":
+        if self.form in ("pairs", "lists"):
             if not isinstance(value, Mapping):
                 raise InputError(f"{value!r} is not a dict")
-            return {text(name): self.check(item) for name, item in value.items()}
+            check = self.check if self.form == "pairs" else replace(self, form="list").checked
+            return {text(name): check(item) for name, item in value.items()}
         if self.form == "list":
             several = isinstance(value, Iterable) and not isinstance(value, str)
             items = [self.check(item) for item in (value if several else [value])]
@@ -138,7 +139,10 @@ GROUPS = {
         Option("failures", text, "COL"),
         Option("positive", text, "LABEL", "the class whose probability is modelled (default: guessed)"),
         Option("categories", text, "COL", "columns of numbers to treat as categories", "list"),
+        Option("missing", text, "COL=CODE", "a text or a number that means missing in a column", "lists"),
+        Option("keep", text, "COL=TEXT", "a value, such as NA or 999, that would be taken for missing", "lists"),
         Option("sheet", text, "NAME", "the sheet of a workbook"),
+        Option("header", within(int, 0, 10_000), "ROW", "the row that names the columns, or 0 (default: guessed)"),
         Option("holdout", within(float, 0, 0.5), "SHARE", "rows to keep back for testing"),
         Option("seed", within(int, 0, 2**32), "N"),
     ],

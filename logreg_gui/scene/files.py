@@ -19,6 +19,7 @@ from logreg_gui.engine.solvers.own.code import Code
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide
+from logreg_gui.scene.originals import with_shared_levels
 from logreg_gui.scene.race import with_run_seeds
 from logreg_gui.scene.scene import Count, Data, Part, Scene, T, changed
 
@@ -259,7 +260,7 @@ def _scene(stored: StoredScene, tables: Sequence[Table], version: int, where: st
         return tables[position]
 
     data = _recast(stored.data, Data, table=table("table"), original=table("original"))
-    scene = _recast(stored, Scene, data=data)
+    scene = _recast(stored, Scene, data=with_shared_levels(data))
     check_scene(scene, where)
     if version == 1 and scene.seed:  # it had one seed for the data and the runs
         scene = with_run_seeds(scene, scene.seed)

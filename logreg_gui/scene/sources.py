@@ -15,6 +15,7 @@ from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table, find
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_CLASSES, InputError
 from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
+from logreg_gui.scene.originals import read_alike, with_shared_levels
 from logreg_gui.scene.scene import (
     Data,
     Grouping,
@@ -222,15 +223,11 @@ def with_columns(scene: Scene, data: Data) -> Scene:
     if original is scene.data.table:
         original = data.table
     elif original is not None:  # columns that have changed their layout or their kind do so in the original too
-        original = source_table(scene.data, original)
+        original = read_alike(source_table(scene.data, original), source_table(scene.data), source_table(data))
         original = counted_rows(original, data.grouping)[0] if data.grouping else original
-        columns = (
-            then.as_categories() if now.levels else then.as_numbers()
-            for now, then in zip(data.table.columns, original.columns)
-        )
-        original = replace_fields(original, columns=tuple(columns))
     sample = scene.data.sample if (data.target, data.inputs) == (scene.data.target, scene.data.inputs) else None
-    new = with_data(scene, replace(data, credit=scene.data.credit, original=original, sample=sample))
+    data = with_shared_levels(replace(data, credit=scene.data.credit, original=original, sample=sample))
+    new = with_data(scene, data)
     new = changed(new, "model", scene.model) if data.target == scene.data.target else new
     return changed(new, "model.features", "linear") if data.terms and data.terms != scene.data.terms else new
 

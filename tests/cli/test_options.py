@@ -88,7 +88,7 @@ def test_an_option_with_an_effect_is_taken(run, line):
 
 def test_the_window_reads_its_file_itself(run):
     run("HOURS --seed 3 --positive 0")
-    (path, read), fractions = run.opened, []
+    (path, read, _), fractions = run.opened, []
     scene, guesses = read(fractions.append)
     assert (path.name, scene.seed, scene.positive, fractions[-1]) == ("study_hours.csv", 3, "0", 1)
     assert guesses == ["Guessed the target: pass.", "Guessed the inputs: hours."]

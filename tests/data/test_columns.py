@@ -91,18 +91,18 @@ def test_code_pages(tmp_path, text, encoding):
 def test_missing_codes_can_be_added_and_taken_back():
     table = table_of(*AGES, 999, 999, "NA", "refused")
     assert "'refused' is not a number" in table["x"].fault
-    column = with_codes(table, [("X", "Refused"), ("x", "20.0")], [("x", "999")])["x"]
+    column = with_codes(table, {"X": ["Refused", "20.0"]}, {"x": ["999"]})["x"]
     assert_array_equal(column.values, [np.nan, *AGES[1:], 999, 999, np.nan, np.nan])
     assert column.fault is None
     assert "999" not in column.note
     with pytest.raises(InputError, match="'EU', 'US'"):
-        with_codes(table_of("EU", "US", "EU"), [("x", "UK")], [])
+        with_codes(table_of("EU", "US", "EU"), {"x": ["UK"]}, {})
 
 
 def test_a_gap_becomes_a_level_again_after_edits_and_saving():
     table = table_of("EU", "NA", "US", "NA", "", "EU", "US", "EU").take(np.arange(2, 8))
     scene = files.decode(files.encode(Scene(sources.table_data(table, "t", "y", ["x"]))), "t")
-    assert texts(with_codes(scene.data.table, [], [("x", "NA")])["x"]) == ["US", "NA", "", "EU", "US", "EU"]
+    assert texts(with_codes(scene.data.table, {}, {"x": ["NA"]})["x"]) == ["US", "NA", "", "EU", "US", "EU"]
 
 
 def test_numbers_with_a_word_among_them_can_be_categories():

@@ -28,6 +28,12 @@ def confirm(user):
     user.settle()
 
 
+def assign(user, name, role):
+    dialog = user.window.findChild(ColumnsDialog)
+    dialog.columns.pick(name)
+    user.choose("Role", role, dialog)
+
+
 def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(DATA / "penguins.csv")])
@@ -36,13 +42,11 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     qapp.sendEvent(user.window, QDropEvent(QPointF(500, 300), *rest))
     user.settle()
     dialog = user.window.findChild(ColumnsDialog)
-    user.choose("Target", "sex", dialog)
-    assert dialog.positive.currentText() == "male"
-    assert "11 data rows (4, 9, 10," in dialog.remarks.full
-    [year] = dialog.inputs.findItems("year", Qt.MatchFlag.MatchExactly)
-    year.setCheckState(Qt.CheckState.Checked)
-    dialog.inputs.setCurrentItem(year)
-    QTest.keyClick(dialog.as_categories, Qt.Key.Key_Space)
+    assign(user, "sex", "Target")
+    assert dialog.level.currentText() == "male"
+    assert "11 data rows (4, 9, 10," in dialog.status.full
+    assign(user, "year", "Input")
+    user.choose("Kind", "Categories", dialog)
     confirm(user)
     assert (user.scene.model.penalty, user.scene.model.features) == ("none", "linear")
     assert "year=2008" in user.results.model.weight_names
@@ -178,8 +182,7 @@ def test_choosing_columns_keeps_the_positive_class_and_frees_an_old_target(open_
     assert user.results.model.output_names == ["Clinton"]
     for target in "selfLR", "vote":
         user.press("Columns…")
-        dialog = user.window.findChild(ColumnsDialog)
-        user.choose("Target", target, dialog)
-        dialog.inputs.findItems("selfLR", Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+        assign(user, "selfLR", "Input")
+        assign(user, target, "Target")
         confirm(user)
     assert sorted(user.results.model.weight_names) == ["age", "intercept", "selfLR"]

@@ -1,6 +1,6 @@
 """Reads a column of a table in another way, as the user corrects a guess. The file is not needed."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -36,15 +36,15 @@ def recoded(column: Column, ids: NDArray[np.int64], as_categories: bool, missing
     return replace(noted(new), spellings={**new.spellings, **column.spellings}, role=column.role)
 
 
-def with_codes(table: Table, missing: Iterable[tuple[str, str]], kept: Iterable[tuple[str, str]]) -> Table:
-    """Take pairs of a column and a text: those that also mean "missing", and those that are values after all."""
-    for name, code in missing:
+def with_codes(table: Table, missing: Mapping[str, Sequence[str]], kept: Mapping[str, Sequence[str]]) -> Table:
+    """Take, by column, the texts that also mean "missing", and those that are values after all."""
+    for name, code in ((name, code) for name, codes in missing.items() for code in codes):
         column = table[name]
         new = recoded(column, table.ids, column.levels is not None, (*missing_codes(column), tidy(code)))
         if column.levels is not None and len(missing_codes(new)) == len(missing_codes(column)):
             find(code, (*column.levels, *missing_codes(column)), f"level of {column.name} called")
         table = table.with_column(new)
-    for name, text in kept:
+    for name, text in ((name, text) for name, texts in kept.items() for text in texts):
         column = table[name]
         codes = list(missing_codes(column))
         if not codes:

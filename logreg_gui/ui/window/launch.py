@@ -17,13 +17,19 @@ from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.results import Results, fitted
 from logreg_gui.analysis.solving import clock
 from logreg_gui.data.reading import Progress
+from logreg_gui.limits import counted
+from logreg_gui.scene.choices import UnfitTableError
 from logreg_gui.scene.files import Content, write_bytes
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import opening_scene
+from logreg_gui.ui.documents.importer import Source
 from logreg_gui.ui.export.figures import Figure, write_gif
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import ASSETS, THEMES
+from logreg_gui.ui.widgets.basic import shortened
 from logreg_gui.ui.window.main_window import Window
+
+Read = Callable[[Progress], tuple[Content, list[str]]]
 
 QUICK_READ = 0.15  # seconds; a file that is read by then is the first thing on screen
 
@@ -40,7 +46,7 @@ def application() -> QApplication:
     return app
 
 
-def start(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]]]) -> Window:
+def start(path: Path | None, read: Read, sheet: str | None = None) -> Window:
     """Show the window. `read` gives its content, and what had to be guessed; a file is read with the window up."""
     guesses: list[str] = []
 
@@ -54,10 +60,16 @@ def start(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]
                 describe_model(window.session.scene), ("Columns…", window.importer.choose_columns), seconds=20
             )
 
+    def ask_for_columns(error: Exception) -> None:
+        if isinstance(error, UnfitTableError) and path:
+            window.importer.read(Source(path, sheet), error.table)
+
     first = opening_scene() if path else content(lambda done: None)
     assert isinstance(first, Scene)
     window = Window(first)
     if path:
+        window.importer.source = Source(path, sheet)
+        window.documents.reading.failed.connect(ask_for_columns)
         window.documents.open_with(path, content, say_guesses)
         window.documents.reading.hurry(perf_counter() + QUICK_READ)
     window.show()
@@ -65,10 +77,10 @@ def start(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]
     return window
 
 
-def open_window(path: Path | None, read: Callable[[Progress], tuple[Content, list[str]]]) -> NoReturn:
+def open_window(path: Path | None, read: Read, sheet: str | None = None) -> NoReturn:
     app = application()
     gc.freeze()  # the modules stay for good, and no collection need look at them
-    window = start(path, read)
+    window = start(path, read, sheet)
     sys.excepthook = lambda kind, error, trace: window.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     status = app.exec()
@@ -81,7 +93,10 @@ def describe_model(scene: Scene) -> str:
     data = scene.data
     event = data.target if scene.positive is None else f"{data.target} = {scene.positive}"
     inputs = " and ".join(data.inputs) if len(data.inputs) <= 2 else f"{len(data.inputs):,} columns"
-    return f"A guess: predicting {event} from {inputs}."
+    used = {data.target, data.counts, *data.inputs}
+    remarks = len(data.table.notes) + sum(bool(c.note or c.name not in used) for c in data.table.columns)
+    more = f", with {counted(remarks, 'remark')}" if remarks else ""
+    return f"A guess: predicting {shortened(event, 40)} from {shortened(inputs, 40)}{more}."
 
 
 def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str) -> Results:
