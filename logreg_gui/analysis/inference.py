@@ -182,7 +182,8 @@ def _notes(model: Model, optimum: Optimum) -> tuple[str, ...]:
     elif not optimum.certain:
         notes.append(f"{UNCERTAIN} These estimates are not to be trusted, and have no tests.")
     elif problem.penalty.firth:
-        notes.append("Firth's estimates. Their standard errors are from XᵀWX.")
+        errors = " Their standard errors are from XᵀWX." if problem.class_weights is None else ""
+        notes.append(f"Firth's estimates.{errors}")
     elif not problem.penalty.absent:
         notes.append("A penalty biases the estimates, so there are no standard errors or p-values.")
     is_tested = optimum.span is not None and optimum.certain and not optimum.separation

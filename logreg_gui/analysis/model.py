@@ -35,7 +35,7 @@ class Model:
         likelihood = choose_likelihood(dataset.class_names, model)
         features, design, scaling = learn_features(
             dataset.inputs(cases),
-            chosen_basis(dataset) if dataset.terms and model.features == "linear" else model.features,
+            chosen_basis(dataset, model.intercept) if dataset.terms and model.features == "linear" else model.features,
             model.settings,
             standardize=model.standardize,
             intercept=model.intercept,

@@ -1,6 +1,6 @@
 """From the terms that the user chose to the engine's basis: each category expands to its levels, as in R."""
 
-from itertools import product
+from itertools import islice, product
 from math import prod
 
 from logreg_gui.analysis.dataset import Coding, Dataset
@@ -10,7 +10,7 @@ from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import Factor, Term
 
 
-def chosen_basis(dataset: Dataset) -> Terms:
+def chosen_basis(dataset: Dataset, intercept: bool) -> Terms:
     products: list[Product] = []
     names: list[str] = []
     by_degree = sorted(dataset.terms, key=len)
@@ -18,7 +18,10 @@ def chosen_basis(dataset: Dataset) -> Terms:
         earlier = by_degree[: by_degree.index(term)] if len(term) > 1 else []
         choices = [_transforms(dataset, factor, term, earlier) for factor in term]
         check_size(len(products) + prod(map(len, choices)), 1, 1, exact=False)
-        for chosen in product(*choices):
+        codings = [dataset.codings[factor.column] for factor in term]
+        has_every_cell = all(c.levels is not None and len(c.levels) == len(each) for c, each in zip(codings, choices))
+        # All the cells of a:b add up to the intercept, so the first is the reference.
+        for chosen in islice(product(*choices), int(intercept and has_every_cell), None):
             products.append(tuple(transform for transform, _ in chosen))
             names.append(":".join(name for _, name in chosen))
     if not products:

@@ -1,13 +1,12 @@
 """Recognise tables whose lines stand for several cases: frequency tables, and successes out of trials."""
 
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from math import prod
 
 import numpy as np
 
-from logreg_gui.data.guessing import EVENT_WORDS, MEASURE_WORDS, TARGET_WORDS
-from logreg_gui.data.table import Column, Table
+from logreg_gui.data.guessing import EVENT_WORDS, MEASURE_WORDS, TARGET_WORDS, without_predictions, words_in
+from logreg_gui.data.table import Column, Table, Values
 from logreg_gui.limits import MAX_CLASSES
 
 MOST_LINES = 100_000  # of a table that is examined
@@ -25,12 +24,14 @@ def guess_counts(table: Table, exclude: Collection[str] = ()) -> str | None:
     """Return the column of counts, if the other columns list combinations of a few values, each of them once."""
     if not 3 <= len(table) <= MOST_LINES:
         return None
+    table = without_predictions(table)[0]
     candidates = [column for column in table.columns if column.name not in exclude and _could_count(column)]
     named = [column for column in candidates if _words(column) & COUNT_WORDS]
     # Under another name, only the table's one column of many numbers will do.
     unnamed = [column for column in candidates[-1:] if not _words(column) & (MEASURE_WORDS | {"score", "weight"})]
     for column in named[::-1][:3] or unnamed:
-        others = [other for other in table.columns if other is not column and not _numbers_lines(other)]
+        ignored = {column.name, *restating(table, {"counts": column.name})}
+        others = [other for other in table.columns if other.name not in ignored and not _numbers_lines(other)]
         if len(others) >= 2 and _lists_combinations(others, strictly=not named):
             return column.name
     return None
@@ -64,6 +65,25 @@ def guess_grouping(table: Table, target: str | None = None, exclude: Collection[
     return {}
 
 
+def restating(table: Table, counting: Mapping[str, str]) -> set[str]:
+    """Return the columns that are worked out from the counting ones, such as a percentage. They are no inputs."""
+    given = {role: table[name].as_numbers().values for role, name in counting.items()}
+    if "counts" in given:
+        parts, whole = [given["counts"]], np.nansum(given["counts"])
+    else:
+        whole = given["trials"] if "trials" in given else given["successes"] + given["failures"]
+        parts = [given["successes"], whole - given["successes"]]
+    with np.errstate(all="ignore"):
+        exact = [(values, 0.0) for values in (*parts, whole)]
+        rounded = [(scale * part / whole, scale * 0.0051) for part in parts for scale in (1, 100)]
+
+    def agrees(column: Column, values: Values, within: float) -> bool:
+        return not (np.abs(column.values - values) > within).any()
+
+    numbers = (column for column in table.columns if column.levels is None and column.name not in counting.values())
+    return {column.name for column in numbers if any(agrees(column, *way) for way in exact + rounded)}
+
+
 def _has_outcome(table: Table) -> bool:
     """Whether a column seems to hold each line's own class: by its name or, in a long table, by its place."""
     telling = [c for c in table.columns if _words(c) and _words(c) <= TARGET_WORDS | EVENT_WORDS]
@@ -79,7 +99,7 @@ def _holds_classes(column: Column, named: bool = True) -> bool:
 
 
 def _words(column: Column) -> set[str]:
-    return set(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column.name).casefold()))
+    return set(words_in(column.name))
 
 
 def _could_count(column: Column) -> bool:

@@ -35,12 +35,12 @@ POSITIVE_LABELS = {"yes", "y", "true", "t", "+", "positive", "pos", "present", "
 
 def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
     """Prefer a telling name, then the last or the first column, then two classes, then text."""
-    excluded, (table, predicted) = set(map(folded, exclude)), _without_predictions(table)
+    excluded, (table, predicted) = set(map(folded, exclude)), without_predictions(table)
     last, records = len(table.columns) - 1, _survey_records(table)
     ranked = []
     for position, column in enumerate(table.columns):
         classes = _count_distinct(column, MAX_CLASSES)
-        words = _words(column.name)
+        words = words_in(column.name)
         is_telling = bool(set(words) & TELLING_WORDS)
         is_unread = is_telling and column.fault and classes < 2  # better to say so than to predict something else
         if (2 <= classes <= MAX_CLASSES or is_unread) and folded(column.name) not in excluded:
@@ -81,7 +81,7 @@ def guess_inputs(table: Table, target: str) -> tuple[str, ...]:
 
 def unused_columns(table: Table, target: str | None) -> dict[str, str]:
     """Return the columns that are not guessed as inputs, each with the reason as a clause: "is an ID"."""
-    columns, labels = _without_predictions(table)[0].columns, table[target] if target else None
+    columns, labels = without_predictions(table)[0].columns, table[target] if target else None
     records = _survey_records(table)
     reasons = dict.fromkeys(table.names[len(columns) :], "is an exported prediction")
     candidates = []
@@ -130,7 +130,7 @@ def guess_positive(levels: Sequence[str]) -> str:
     return levels[-1]
 
 
-def _without_predictions(table: Table) -> tuple[Table, set[str]]:
+def without_predictions(table: Table) -> tuple[Table, set[str]]:
     """Cut off the columns that an export of points adds, from P(class) on. Also return those classes."""
     found = {
         k: match[1] for k, name in enumerate(table.names) if (match := re.fullmatch(r"P\((.*)\)", name, re.DOTALL))
@@ -197,7 +197,7 @@ def _repeats(column: Column, labels: Column) -> bool:
 
 def _survey_records(table: Table) -> set[str]:
     """Return the columns in which a survey tool records when and how each answer was given."""
-    keys = {name: "".join(_words(name)) for name in table.names}
+    keys = {name: "".join(words_in(name)) for name in table.names}
     records = {name for name, key in keys.items() if SURVEY_RECORDS.fullmatch(key)}
     first = table.columns[0]
     if len(records) > 1 and SURVEY_SIGNS & set(keys.values()):
@@ -206,7 +206,7 @@ def _survey_records(table: Table) -> set[str]:
 
 
 def _is_identifier(column: Column, position: int) -> bool:
-    words = _words(column.name)
+    words = words_in(column.name)
     if words and (words[-1] in ID_WORDS or words[0] in ID_WORDS):
         return True
     values = column.values[:GLANCE]
@@ -244,6 +244,6 @@ def _count_distinct(column: Column, limit: int) -> int:
     return count
 
 
-def _words(name: str) -> list[str]:
+def words_in(name: str) -> list[str]:
     """Split "PassengerId" and "passenger_id" alike."""
     return re.findall(r"[^\W_]+|#", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())

@@ -57,6 +57,8 @@ def check_before_reading(options: Options) -> None:
 def _roles(table: Table, options: Options) -> dict[str, Any]:
     """Return the arguments of `table_data`. Beside --terms, each of --columns is a term too."""
     counting = _given(options, COUNTING_OPTIONS)
+    if options.target and (options.trials or options.failures):
+        counting.setdefault("successes", options.target)
     if counting and set(counting) not in ({"counts"}, {"successes", "trials"}, {"successes", "failures"}):
         raise InputError("Give either --counts, or --successes with one of --trials and --failures.")
     plain = plain_terms(table[name].name for name in options.columns or ())

@@ -1,13 +1,14 @@
 """Edits that choose the data: a sample, a preset or a table."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace as replace_fields
 from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
 
-from logreg_gui.data.frequencies import guess_counts, guess_grouping
+from logreg_gui.data.frequencies import guess_counts, guess_grouping, restating
 from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.guessing import guess_inputs, guess_target
 from logreg_gui.data.presets import PRESETS
@@ -135,12 +136,17 @@ def table_data(
     if notes != table.notes:
         table = replace_fields(table, notes=notes)
     grouping, counts = _grouping(counting, target), counting.get("counts")
+    lines = table
     if grouping:
         target, (table, counts) = grouping.successes, counted_rows(table, grouping)
     elif counts:
         table = table.with_column(as_counts(table[counts]))
-    others = table if counts is None else _without(table, counts)
+    idle = {*counting.values(), *restating(lines, counting)} - {target} if counting else set()
+    others = _without(table, {*idle, counts})
     labels = table[target or guess_target(others, exclude=names)]
+    if grouping and not names:
+        with suppress(InputError):  # doubled lines would hide an ID; but a label for each line may be the only input
+            names = guess_inputs(_without(lines, idle), labels.name)
     names = names or guess_inputs(others, labels.name)
     if labels.name in names:
         raise InputError(f"Column {labels.name!r} is the target, so it cannot be an input too.")
@@ -160,8 +166,8 @@ def table_data(
     return replace(data, terms=() if chosen == plain_terms(names) else chosen, references=levels)
 
 
-def _without(table: Table, name: str) -> Table:
-    return replace_fields(table, columns=tuple(column for column in table.columns if column.name != name))
+def _without(table: Table, names: Collection[str | None]) -> Table:
+    return replace_fields(table, columns=tuple(column for column in table.columns if column.name not in names))
 
 
 def _guess_counting(table: Table, target: str | None, inputs: tuple[str, ...]) -> dict[str, str]:

@@ -144,6 +144,21 @@ def test_unusable_counts_are_refused(roles, cause):
         scene_of({"x": [0.5, 1, 2], "k": [2, 3, 4], "n": [5, 5, 6]}, **roles)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,x,dead,alive,total,percent|1,0.5,2,18,20,10|2,1.5,9,12,21,42.9|3,2.5,15,5,20,75",
+        "x,dead,total|a,2,20|b,9,21|c,15,20",
+        "x,y,count,share|a,no,3,0.19|a,yes,9,0.56|b,no,0,0|b,yes,4,0.25",
+        "x,cases,y,P(no),P(yes),predicted|1,3,no,.2,.8,yes|1,9,yes,.2,.8,yes|2,7,no,.6,.4,no|2,4,yes,.6,.4,no",
+    ],
+)
+def test_what_restates_the_counts_is_no_input(tmp_path, text):
+    (tmp_path / "table.csv").write_text(text.replace("|", "\n"))
+    data = sources.table_data(read_table(tmp_path / "table.csv"), "table")
+    assert data.counts and data.inputs == ("x",)
+
+
 def test_edits_of_a_grouped_table_survive_a_file_and_a_change_of_roles():
     scene = edits.add_points(preset("beetles"), np.array([1.75]), np.array([0.0]), 1)
     scene = edits.move_points(scene, np.array([1]), -0.01, 0)  # the six that the lowest dose killed
