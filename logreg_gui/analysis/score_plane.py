@@ -21,8 +21,21 @@ FEWEST_SPOTS, MOST_SPOTS = 1_500, 30_000
 DIRECTIONS = 16  # of the inputs, among which the main one that is left is sought
 LEAST_REACH = 3.0  # of a score's axis, to each side
 FARTHEST = 1e30
+KNEE = 10.0
 # Scores of three classes to a place: the second against the first, and the third against their mean.
 CONTRASTS = np.array([[-1.0, 1.0, 0.0], [-0.5, -0.5, 1.0]])
+
+
+def eased(score: Array) -> Array:
+    """Return a score's place on its axis: nearly itself up to ±KNEE, and logarithmic far beyond.
+
+    Under separation scores reach tens of thousands, and on a linear axis all that matters would lie on the boundary.
+    """
+    return KNEE * np.arcsinh(score / KNEE)
+
+
+def uneased(place: Array) -> Array:
+    return KNEE * np.sinh(np.clip(place / KNEE, -200, 200))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +97,7 @@ class ScorePlane:
     def places(self, z: Matrix) -> Matrix:
         """Return spots × 2 for the rows' predictor."""
         scores = self.contrasts @ _scores(self.rows.model, z)
-        return scores.T if self.heights is None else np.column_stack([scores[0], self.heights])
+        return scores.T if self.heights is None else np.column_stack([eased(scores[0]), self.heights])
 
     def place_of(self, values: Matrix, weights: Vector) -> Vector:
         """Return the place of one more row, from its coded inputs."""
@@ -93,11 +106,11 @@ class ScorePlane:
         now, last = (self.contrasts @ _scores(model, w.reshape(-1, len(design)) @ design) for w in (weights, self.last))
         if self.loadings is None:
             return now[:, 0]
-        return np.append(now, self.loadings @ self.rows.scaling.apply(values) - np.polyval(self.line, last[0]))
+        return np.append(eased(now), self.loadings @ self.rows.scaling.apply(values) - np.polyval(self.line, last[0]))
 
     def log_scores_at(self, x: Array, y: Array) -> Array:
         """Return classes × …, in an exact plane."""
-        model = self.rows.model
+        model, x = self.rows.model, x if self.heights is None else uneased(x)
         if model.binary:
             return model.likelihood.log_scores(x[None])
         return np.stack([-x / 2, x / 2, y][: model.likelihood.classes])

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from dataclasses import replace as replace_fields
 
 import numpy as np
 from msgspec.structs import replace
@@ -55,6 +56,13 @@ class Scored:
     auc: float | None
     notes: tuple[str, ...]
 
+    @property
+    def rows_predicted(self) -> int:
+        return int(np.count_nonzero(~np.isnan(self.predicted)))
+
+    def noting(self, note: str) -> "Scored":
+        return replace_fields(self, notes=(*self.notes, note))
+
 
 def score_table(model: Model, weights: Vector, threshold: float, data: Data, table: Table) -> Scored:
     """`data` is what the model was fitted to. Rows that cannot be predicted or scored are skipped, with a note."""
@@ -62,6 +70,8 @@ def score_table(model: Model, weights: Vector, threshold: float, data: Data, tab
     z = predictors(model, weights, columns)
     known, notes = np.isfinite(z).all(axis=0), []
     missing = ~table.complete_rows(columns)
+    for name, coding in model.dataset.codings.items():
+        missing |= np.isnan(columns[name]) & (coding.levels is None)
     cause = f"The fit never saw {_listed(unseen)}" if unseen else "A term has no value for some inputs"
     if (~known & ~missing).any():
         notes.append(f"{cause}, so {counted(int((~known & ~missing).sum()), 'row')} cannot be predicted.")
@@ -129,7 +139,11 @@ def _numbers(column: Column, coding: Coding) -> Values:
     kinds = ["text" if each.levels else "dates" if each.is_date else "numbers" for each in (column, coding.column)]
     if kinds[0] != kinds[1] and len(column.known):
         raise InputError(f"Column {column.name!r} holds {kinds[0]}, but the model was fitted to {kinds[1]} there.")
-    return column.values
+    codes = []  # such as 999, which mean "missing" in the model's own table
+    for text in coding.column.gaps.missing if coding.column.gaps else ():
+        with suppress(ValueError):
+            codes.append(float(text))
+    return np.where(np.isin(column.values, codes), np.nan, column.values)
 
 
 def _positions(column: Column, levels: Sequence[str], codes: Vector) -> tuple[Values, list[str]]:

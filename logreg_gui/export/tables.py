@@ -12,8 +12,8 @@ from logreg_gui.analysis.derived import BEST_WEIGHTS, COEFFICIENTS
 from logreg_gui.analysis.results import Results
 from logreg_gui.checkpoint import checkpoint
 from logreg_gui.data.reading import guarded
-from logreg_gui.data.table import FIRST_PLACED_ID, Column
-from logreg_gui.engine.arrays import row_blocks
+from logreg_gui.data.table import FIRST_PLACED_ID, Column, Table
+from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
 from logreg_gui.engine.names import distinct
 from logreg_gui.export.report import coefficient_rows
 from logreg_gui.scene.files import atomic
@@ -47,18 +47,27 @@ def points(results: Results) -> Iterator[Rows]:
             rows, z = np.searchsorted(table.ids, cases.ids), model.predictor(results[BEST_WEIGHTS], cases.values)
             probabilities[:, rows], part[rows] = model.likelihood.probabilities(z), k
             predicted[rows] = model.decide(z, results.scene.view.threshold)
-    added = [Column(f"P({name})", values) for name, values in zip(names, probabilities)] + [
-        Column("predicted", predicted, names)
-    ]
+    added = prediction_columns(names, probabilities, predicted)
     if dataset.test and dataset.test.counts is not None:  # a row's cases can be on both sides
         held = np.where(np.isnan(part), np.nan, 0.0)
         held[np.searchsorted(table.ids, dataset.test.ids)] = dataset.test.counts
         added.append(Column("cases held out", held))
     elif dataset.test:
         added.append(Column("used for", part, ("training", "testing")))
+    if data.left_out:
+        added.append(Column("left out", (~data.kept).astype(float), ("no", "yes")))
     if data.original is not None and describe_edits(data):
         origin = np.where(table.ids >= FIRST_PLACED_ID, 2.0, differing(table, data.original))
         added.append(Column("origin", origin, ("as loaded", "changed by hand", "added by hand")))
+    yield from with_columns(table, added)
+
+
+def prediction_columns(names: tuple[str, ...], probabilities: Matrix, predicted: Vector) -> list[Column]:
+    chances = [Column(f"P({name})", values) for name, values in zip(names, probabilities)]
+    return [*chances, Column("predicted", predicted, names)]
+
+
+def with_columns(table: Table, added: list[Column]) -> Iterator[Rows]:
     marks = {len(table.names) + k: "this fit" for k in range(len(added))}
     yield [distinct([*table.names, *(column.name for column in added)], marks)]
     for block in row_blocks(len(table), len(table.columns) + len(added), cells=4_000):
@@ -86,8 +95,12 @@ def iterates(results: Results) -> Iterator[Rows]:
 
 
 def write_table(path: Path, results: Results, name: str) -> None:
+    write_rows(path, {"points": points, "coefficients": coefficients, "iterates": iterates}[name](results))
+
+
+def write_rows(path: Path, blocks: Iterable[Rows]) -> None:
     with atomic(path) as file:
         file.write("\N{BYTE ORDER MARK}".encode())  # without it, Excel garbles λ and x₁
-        for rows in {"points": points, "coefficients": coefficients, "iterates": iterates}[name](results):
+        for rows in blocks:
             checkpoint()
             file.write(delimited(rows).encode())

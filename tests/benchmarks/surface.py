@@ -31,7 +31,12 @@ def compare(size, features):
     error, gap = np.abs(found["ours"] - found["exact"]), found["exact"] - found["exact"].min()
     lowest = LOWEST_CONTOUR * results[LOSS_SURFACE].heights.relief
     assert error.max() < 1e-3 * gap.max() and error[gap < 2 * lowest].max() < 0.05 * lowest
-    return row(f"surface: {size:,} points, {features} (ms)", *times, "the exact grid, blocked and in float32", 50 if size >= 2_000 else None)
+    return row(
+        f"surface: {size:,} points, {features} (ms)",
+        *times,
+        "the exact grid, blocked and in float32",
+        50 if size >= 2_000 else None,
+    )
 
 
 def run():

@@ -10,14 +10,17 @@ from PySide6.QtGui import QGuiApplication
 
 from logreg_gui.analysis.derived import DATASET, MODEL, RUNS, UNCHECKED_OPTIMUM, UNPENALISED
 from logreg_gui.analysis.results import Request, Results, analyse, fitted
+from logreg_gui.analysis.scoring import Scored
 from logreg_gui.export import PLOTS, TABLES
+from logreg_gui.export.scored import score_file, write_predictions
 from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import readable_name, write_bytes
-from logreg_gui.ui.documents.paths import ask_save_path
+from logreg_gui.ui.documents.paths import ask_open_path, ask_save_path
 from logreg_gui.ui.export.figures import Figure, write_gif
+from logreg_gui.ui.export.scored_dialog import ScoredDialog
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.tasks import Task, TaskQueue
 from logreg_gui.ui.state.view_state import Interaction, ViewState
@@ -44,6 +47,26 @@ class Exporter:
 
     def script(self) -> None:
         self._ask("a script", "fit", {".py": "Python script"}, partial(self.write_text, write_script))
+
+    def score(self) -> None:
+        ask_open_path(self._notice, ["All files (*)"], self.score_file)
+
+    def score_file(self, path: Path) -> None:
+        """Try the model, as it is now, on the rows of another file."""
+        request, scheduler, name = Request(self._session.scene), self._scheduler(), readable_name(path)
+
+        def write(scored: Scored, out: Path) -> Task:
+            yield lambda progress: write_predictions(out, scored)
+
+        def task() -> Task:
+            scored = yield lambda progress: score_file(fitted(request, scheduler), path, progress)
+            kinds = {".csv": "CSV table"}
+            save = partial(
+                self._ask, "probabilities", "scored", kinds, lambda out: self._write(out, write(scored, out))
+            )
+            ScoredDialog(self._notice, name, scored, save).show()
+
+        self.queue.add(f"Scoring {name}", task())
 
     def copy(self, plot: str) -> None:
         def copy(figure: Figure, state: ViewState) -> Task:

@@ -129,7 +129,7 @@ class BoundaryCard(Card):
         if scene.look.sheet and self.sheet is None:
             self.sheet = Sheet(self.session)
             self._splitter.addWidget(self.sheet)
-            self._splitter.setSizes([5_600, 4_400])
+            self._splitter.setSizes([6_200, 3_800])
         for part, button, wanted in (
             (self.probe, self._probing, scene.look.probe),
             (self.sheet, self._listing, scene.look.sheet),

@@ -30,6 +30,7 @@ from logreg_gui.ui.widgets.text_table import Index
 MOST_COPIED = 30_000  # cells
 MOST_SUGGESTED = 1_000  # levels
 MEASURED = 40  # columns whose cells decide their width; the others go by their title
+ARROW = 13  # pixels at a column's right, where its title may show the sort's arrow
 Flag = QItemSelectionModel.SelectionFlag
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
@@ -56,7 +57,7 @@ class CellPainter(QStyledItemDelegate):
             painter.fillRect(rect, QColor(theme.chosen))
         elif column.source is None:
             painter.fillRect(rect, QColor(theme.window))
-        left_out, inner = cells.is_left_out(row), rect.adjusted(6, 0, -6, 0)
+        left_out, inner = cells.is_left_out(row), rect.adjusted(4, 0, -ARROW, 0)
         painter.setPen(QColor(theme.muted if left_out or not index.column() else theme.ink))
         text = option.fontMetrics.elidedText(cells.text(row, column), Qt.TextElideMode.ElideRight, inner.width())
         painter.drawText(inner, RIGHT | Qt.TextFlag.TextSingleLine, text)
@@ -92,6 +93,9 @@ class SheetView(QTableView):
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.horizontalHeader().setDefaultAlignment(RIGHT)
         self.horizontalHeader().setHighlightSections(False)
+        self.setStyleSheet(
+            f"QHeaderView::section {{ padding: 2px {ARROW - 3}px 2px 0; }} QScrollBar::handle {{ min-height: 28px; }}"
+        )
         self.sortByColumn(0, Qt.SortOrder.AscendingOrder)
         self.setSortingEnabled(True)
         self.horizontalHeader().sortIndicatorChanged.connect(self._sort)
@@ -119,8 +123,8 @@ class SheetView(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 5)
         for k, column in enumerate(cells.columns):
             texts = [cells.text(row, column) for row in (*rows[:20], *rows[-1:])] if k < MEASURED else []
-            widest = max([column.title[:60] + "ww", "0.00000w" * (k > 0), *texts], key=len)
-            self.setColumnWidth(k, min(metrics.horizontalAdvance(widest) + 14, 14 * metrics.height()))
+            widest = max([column.title[:60], "0.00000" * (k > 0 and not column.source), *texts], key=len)
+            self.setColumnWidth(k, min(metrics.horizontalAdvance(widest) + ARROW + 10, 14 * metrics.height()))
 
     def _sort(self, section: int, order: Qt.SortOrder) -> None:
         cells = self.cells
@@ -199,8 +203,8 @@ class Sheet(QWidget):
         if selected:
             self.status.say(f"{counted(selected, 'row')} selected.")
         elif optimum and optimum.separation:
-            self.status.say("No optimum, so no leverage. The figures are the last iterate's.")
+            self.status.say("No optimum: shaded figures are the last iterate's.")
         elif state.scene.data.grouping:
-            self.status.say("Shaded: the optimum's figures, for each line's two rows together.")
+            self.status.say("Shaded figures are the optimum's, for each pair of rows.")
         else:
-            self.status.say("Shaded: the optimum's figures. Double-click any other cell to edit it.")
+            self.status.say("Shaded figures are the optimum's. Other cells can be edited.")

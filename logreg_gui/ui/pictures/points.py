@@ -1,5 +1,7 @@
 """The marks for the data's rows, wherever they stand. A spot's area grows with the cases that it holds."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from logreg_gui.analysis.derived import PULLS, STEP, SVM
@@ -36,7 +38,7 @@ def marker_size(count: int) -> float:
 
 
 def error_ring(theme: Theme, size: float = 13) -> Symbol:
-    return Symbol("o", size, None, theme.ink, 1.1)
+    return Symbol("o", size, None, theme.ink, 0.9)
 
 
 def diameters(spots: Spots, counts: Vector) -> Vector:
@@ -169,6 +171,7 @@ def left_out_marks(scene: Scene, theme: Theme, keys: list[Key]) -> list[Mark]:
     return [Markers(places_of(scene, rows), symbol)]
 
 
+@lru_cache(1)
 def _dots(cloud: Cloud, view: Viewport, theme: Theme) -> Image:
     """Each cell mixes the colours of its cases, and is the more opaque the more it holds."""
     spots, places = cloud.spots, cloud.places

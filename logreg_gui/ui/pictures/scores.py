@@ -1,10 +1,12 @@
 """Many inputs: every row at its own score, with the model's real errors ringed."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from logreg_gui.analysis.contours import borders, contours
 from logreg_gui.analysis.derived import SCORE_FRAME, SCORE_PLANE
-from logreg_gui.analysis.score_plane import ScorePlane
+from logreg_gui.analysis.score_plane import KNEE, ScorePlane, eased, uneased
 from logreg_gui.engine.arrays import Indices, Mask
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.engine.plane import Frame
@@ -13,14 +15,43 @@ from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import CONTOUR_PROBABILITIES, GRID, colour_bar
 from logreg_gui.ui.pictures.cloud import Cloud
 from logreg_gui.ui.pictures.handles import box_marks
-from logreg_gui.ui.pictures.points import MOST_MARKERS, class_keys, count_caption, error_ring, point_marks, ringed
+from logreg_gui.ui.pictures.points import (
+    MOST_MARKERS,
+    MOST_RINGS_ON_DOTS,
+    class_keys,
+    count_caption,
+    error_ring,
+    point_marks,
+    ringed,
+)
 from logreg_gui.ui.pictures.probe import probe_marks
 from logreg_gui.ui.plotting.marks import Image, Lines, Mark, Text, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.plotting.scales import Scale, Ticks, number
 from logreg_gui.ui.state.view_state import ViewState
 
 SAMPLES = 512
 LETTERS = 24  # of a name in an axis's label
+
+
+@dataclass(frozen=True)
+class ScoreScale(Scale):
+    """A place is `eased(score)`."""
+
+    def value(self, place: float) -> float:
+        return float(uneased(np.array(place)))
+
+    def ticks(self, low: float, high: float, most: float = 5) -> Ticks:
+        if high - low < 2.5 * KNEE:
+            even = super().ticks(self.value(low), self.value(high), most)
+            return tuple((float(eased(np.array(value))), text) for value, text in even)
+        chosen = [0.0]
+        for value in np.outer(10.0 ** np.arange(1, 31), (1, 3) if high - low < 7 * KNEE else 1).ravel():
+            if eased(value) - eased(np.array(chosen[-1])) > (high - low) / (most + 5):
+                chosen.append(value)
+        values = np.unique([*chosen, *np.negative(chosen)])
+        ticks = zip(eased(values).tolist(), (number(value, 1 + abs(value) / 10) for value in values))
+        return tuple((place, text) for place, text in ticks if low <= place <= high)
 
 
 def current_plane(state: ViewState) -> ScorePlane | None:
@@ -43,7 +74,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     wrong, caption = _errors(state, cloud, plane.rows.model.decide(z, scene.view.threshold))
     keys = class_keys(scene, theme) if state.for_export or len(scene.data.classes) > 5 else []
     colours, lines = _regions(state, plane, frame) if plane.exact else ([], _class_directions(state, plane, view))
-    points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme), 5)
+    points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme), 4)
     marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)
     marks += box_marks(state) + probe_marks(state, view)
     if state.for_export and wrong.any():
@@ -71,7 +102,8 @@ def _errors(state: ViewState, cloud: Cloud, predicted: Indices) -> tuple[Mask, s
         return errors > 0, f"{count} are misclassified."
     if grouped:
         return errors > spots.totals / 2, f"{count} are misclassified; a ring marks a group where most are."
-    return errors > 0, f"{'Some of the' if len(spots) > MOST_MARKERS else 'The'} errors are ringed: {count}."
+    only_some = len(spots) > MOST_MARKERS and np.count_nonzero(errors) >= MOST_RINGS_ON_DOTS
+    return errors > 0, f"{count} are misclassified, and {'some are ' * only_some}ringed."
 
 
 def _regions(state: ViewState, plane: ScorePlane, frame: Frame) -> tuple[list[Mark], list[Mark]]:
@@ -82,9 +114,9 @@ def _regions(state: ViewState, plane: ScorePlane, frame: Frame) -> tuple[list[Ma
     probabilities = softmax(scores)
     colours = regions.probability_colours(probabilities, model.dataset.classes, theme)
     if model.binary:
-        cut = model.link.predictor(state.scene.view.threshold)
+        cut = float(eased(np.array(model.link.predictor(state.scene.view.threshold))))
         boundary = line((cut, frame.bottom), (cut, frame.top))
-        faint = contours(x, y, np.stack([x, x]), map(model.link.predictor, CONTOUR_PROBABILITIES))
+        faint = contours(x, y, uneased(np.stack([x, x])), map(model.link.predictor, CONTOUR_PROBABILITIES))
     else:
         boundary = borders(x, y, scores)
         faint = contours(x, y, probabilities.max(axis=0), CONTOUR_PROBABILITIES[2:])
@@ -117,4 +149,4 @@ def _axes(plane: ScorePlane, target: str) -> tuple[Axis, Axis]:
         return Axis(across), Axis(f"log-odds of {names[2]} against the other two, averaged")
     inputs = [name for coding in model.dataset.codings.values() for name in coding.names]
     leading = inputs[int(np.abs(plane.loadings).argmax())][:LETTERS]
-    return Axis(across), Axis(f"main direction left, led by {leading}")
+    return Axis(across, scale=ScoreScale()), Axis(f"main direction left (most: {leading})")

@@ -37,6 +37,7 @@ def file_commands(window: QWidget, documents: Documents, importer: Importer, exp
         Command("File", "Recover…", documents.show_recover),
         Command("File", "Paste cells as a table", importer.paste, "Ctrl+V"),
         Command("File", "Choose columns…", importer.choose_columns),
+        Command("File", "Score another file…", exporter.score),
         Command("File", "-"),
         Command("File", "Save", documents.save, "Ctrl+S"),
         Command("File", "Save as…", documents.save_as, "Ctrl+Shift+S"),
