@@ -5,7 +5,9 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from logreg_gui.data.guessing import unused_notes
 from logreg_gui.data.reading import Progress, check_readable, read_table
+from logreg_gui.data.reading.recoding import missing_codes, recoded, with_codes
 from logreg_gui.data.table import Table, find
 from logreg_gui.engine.features import FEATURE_SETTINGS
 from logreg_gui.engine.setting import Setting, Value
@@ -14,6 +16,7 @@ from logreg_gui.limits import MAX_SOLVERS, InputError
 from logreg_gui.options import idle
 from logreg_gui.options.listing import Options, check_for
 from logreg_gui.scene import files, sources
+from logreg_gui.scene.choices import UnfitTableError
 from logreg_gui.scene.edits import reconciled
 from logreg_gui.scene.grouping import source_table
 from logreg_gui.scene.lesson import Lesson
@@ -93,8 +96,9 @@ def _with_other_roles(old: Data, options: Options) -> Data:
 
 
 def table_scene(table: Table, title: str, options: Options) -> Scene:
+    table = with_codes(table, options.missing, options.keep)
     for name in options.categories or ():
-        table = table.with_column(table[name].as_categories())
+        table = table.with_column(recoded(table[name], table.ids, True, missing_codes(table[name])))
     data = sources.table_data(table, title, **_roles(table, options))
     for name in options.categories or ():
         if table[name].name not in (data.target, *data.inputs):
@@ -106,9 +110,11 @@ def open_content(options: Options, progress: Progress = lambda _: None) -> tuple
     """Return what the file and the options describe, and what had to be guessed."""
     idle.check_source(options)
     if names_table(options):
-        scene = table_scene(
-            read_table(options.file, options.sheet, progress), files.readable_name(options.file), options
-        )
+        table = read_table(options.file, options.sheet, progress, options.header)
+        try:
+            scene = table_scene(table, files.readable_name(options.file), options)
+        except InputError as error:
+            raise UnfitTableError(error, table) from None
         return scene, guesses(scene, options)
     content = files.load(options.file) if options.file else sources.opening_scene()
     if isinstance(content, Lesson):
@@ -131,6 +137,7 @@ def guesses(scene: Scene, options: Options) -> list[str]:
         said.append(f"Guessed the target: {data.target}. Choose another with --target.")
     if not options.columns and not options.terms:
         said.append(f"Guessed the inputs: {', '.join(data.inputs)}. Choose others with --columns.")
+        said += unused_notes(data.table, data.target, used={*data.inputs, data.counts or ""})
     if not options.positive and scene.positive is not None and not data.grouping:
         said.append(f"Guessed the positive class: {scene.positive}. Choose the other with --positive.")
     return said

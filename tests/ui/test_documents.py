@@ -51,10 +51,10 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     assert (user.scene.model.penalty, user.scene.model.features) == ("none", "linear")
     assert "year=2008" in user.results.model.weight_names
 
+    user.press("Slice")
     corner = user.map.picture.frame[0] + 1, user.map.picture.frame[2] + 0.3
     user.click(corner)
     assert len(user.scene.data.table) == 344
-    user.press("Slice")
     user.hover(user.points[0])
     assert user.map.readout.startswith("Row 1\nsex: male")
     user.key("P")
@@ -62,7 +62,7 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     assert "1 point added" in [label.text() for label in user.window.sidebar.findChildren(QLabel)]
     user.press("Revert")
     assert len(user.scene.data.table) == 344
-    for _ in range(3):
+    for _ in range(4):
         user.key("Ctrl+Z")
     assert user.scene.data.title == "Two blobs"
 
