@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from logreg_gui.analysis import (
+    goals,
     inference,
     influence,
     loss_surface,
@@ -141,4 +142,6 @@ DIAGNOSTICS = Derived[influence.Diagnostics]("diagnostics", influence.diagnose, 
                                              scene(_fitted_data), when=scene("look.sheet"))
 WITH_ALL_ROWS = Derived("with all rows", influence.fit_with_all_rows, scene(_all_rows), scene("model"), scene("seed"),
                         when=scene("data.left_out"), may_wait=True)
+MEASURED = Derived[goals.Measured | None]("measured", goals.measure, MODEL, SELECTED_RUN, OPTIMUM,
+                                          scene("view.threshold"), scene("start.by_hand"))
 # fmt: on

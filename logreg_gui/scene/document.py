@@ -31,6 +31,7 @@ class Document:
     path: Path | None = None
     stamp: Stamp | None = None  # of the file, when this document last read or wrote it
     file_intact: bool = True  # at the last look
+    look_counts: bool = False  # its author has chosen what a slide shows, so that is work too
 
     @classmethod
     def new(cls, content: Content) -> "Document":
@@ -53,7 +54,7 @@ class Document:
     @property
     def changed(self) -> bool:
         """Whether anything would be lost with this document. Zooming and choosing a tab do not count."""
-        return self._differs(lambda scene: replace(scene, look=None))
+        return self._differs(lambda scene: scene if self.look_counts else replace(scene, look=None))
 
     @property
     def only_settings_changed(self) -> bool:
@@ -63,7 +64,9 @@ class Document:
         def essence(content: Content) -> object:
             if isinstance(content, Scene):
                 return part(content)
-            return content.title, [(replace(slide, scene=None), part(slide.scene)) for slide in content.slides]
+            return content.title, [
+                (replace(slide, scene=None, assigned=None), part(slide.scene)) for slide in content.slides
+            ]
 
         if isinstance(self.content, Lesson) and not self.content.slides:
             return False

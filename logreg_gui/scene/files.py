@@ -68,6 +68,7 @@ class StoredScene(Scene, frozen=True):
 
 class StoredSlide(Slide, frozen=True):
     scene: StoredScene
+    assigned: StoredScene | None = None
 
 
 class SceneFile(Struct, tag_field="format", tag="logreg-gui scene", forbid_unknown_fields=True):
@@ -114,7 +115,10 @@ def encode(content: Content) -> bytes:
     if isinstance(content, Scene):
         file = SceneFile(2, stored(content), tuple(map(_stored_table, tables)))
     else:
-        slides = tuple(_recast(slide, StoredSlide, scene=stored(slide.scene)) for slide in content.slides)
+        slides = tuple(
+            _recast(slide, StoredSlide, scene=stored(slide.scene), assigned=slide.assigned and stored(slide.assigned))
+            for slide in content.slides
+        )
         file = LessonFile(2, content.title, slides, tuple(map(_stored_table, tables)))
     text = msgspec.json.encode(file, enc_hook=_encode_value)
     return msgspec.json.format(text, indent=1) if len(text) <= MOST_INDENTED else text
@@ -127,10 +131,7 @@ def decode(text: bytes, name: str) -> Content:
         tables = [_table(table, f"$.tables[{k}]") for k, table in enumerate(file.tables)]
         if isinstance(file, SceneFile):
             return _scene(file.scene, tables, file.version, "$.scene")
-        slides = (
-            _recast(slide, Slide, scene=_scene(slide.scene, tables, file.version, f"$.slides[{k}].scene"))
-            for k, slide in enumerate(file.slides)
-        )
+        slides = (_slide(slide, tables, file.version, f"$.slides[{k}]") for k, slide in enumerate(file.slides))
         return Lesson(file.title, tuple(slides))
     except (msgspec.DecodeError, UnicodeError, RecursionError, InputError) as error:
         cause = _newer_version(text) or " ".join(str(error).split())
@@ -249,6 +250,12 @@ def _table(stored: StoredTable, where: str) -> Table:
     table = Table(tuple(columns), ids.astype(np.int64), stored.notes)
     check_table(table, where)
     return table
+
+
+def _slide(stored: StoredSlide, tables: Sequence[Table], version: int, where: str) -> Slide:
+    scene = _scene(stored.scene, tables, version, f"{where}.scene")
+    assigned = stored.assigned and _scene(stored.assigned, tables, version, f"{where}.assigned")
+    return _recast(stored, Slide, scene=scene, assigned=assigned)
 
 
 def _scene(stored: StoredScene, tables: Sequence[Table], version: int, where: str) -> Scene:

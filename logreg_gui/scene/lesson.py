@@ -10,6 +10,7 @@ from logreg_gui.scene.scene import Count, Number, Part, Scene
 MAX_CONTROLS, MAX_GOALS = 40, 10
 MODEL_CAMERA, SURFACE_CAMERA = (-0.6, 0.5), (-0.5, 0.6)
 
+Time = Annotated[float, Meta(ge=0, le=1e18)]
 Camera = tuple[Number, Annotated[float, Meta(ge=0, le=1.6)]]  # turn and tilt, in radians
 Measure = Literal[
     "held-out-loss",
@@ -23,6 +24,7 @@ Measure = Literal[
     "passes",
     "gap",
 ]
+Fixed = Literal["model", "solver"]
 Relation = Literal["under", "at most", "at least", "over"]
 
 
@@ -43,7 +45,7 @@ class Slide(Part, frozen=True):
     formula: str = ""  # LaTeX; a line for each formula
     question: str = ""  # while it is open, the fit and the answer stay hidden
     answer: str = ""
-    iteration: Count | None = None  # where the timeline stands; None is the end
+    iteration: Count | Time | None = None  # where the timeline stands, on the Scene's clock; None is the end
     play: bool = False
     figure: Literal["", "step-cost"] = ""
     notes: str = ""  # for the speaker alone
@@ -54,6 +56,16 @@ class Slide(Part, frozen=True):
     model_camera: Camera = MODEL_CAMERA
     surface_camera: Camera = SURFACE_CAMERA
     goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_GOALS)] = ()  # all are to be met at once
+    fixed: tuple[Fixed, ...] = ()  # what a student may not change, besides the data, the hold-out and the seed
+    assigned: Scene | None = None  # the homework as it was set, once `scene` holds someone's work on it
+
+    @property
+    def as_assigned(self) -> Scene:
+        return self.assigned or self.scene
+
+    @property
+    def asks(self) -> bool:
+        return bool(self.question.strip())
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from logreg_gui.analysis.results import Request, Results
 from logreg_gui.analysis.timeline import Extent, Timeline
 from logreg_gui.limits import InputError
+from logreg_gui.runtime.derived import Derived
 from logreg_gui.runtime.pacer import Pacer
 from logreg_gui.scene.document import Document
 from logreg_gui.scene.edits import clear, reconciled
@@ -49,6 +50,7 @@ class Session(QObject):
         self.pacer = Pacer()
         self.aspects: dict[str, Any] = {"map_aspect": 1.0, "surface_aspect": 1.4}
         self._gesture: Gesture | None = None
+        self._also: tuple[Derived[Any], ...] = ()
         self._greeting = False
         self._announced: Scene | None = None
         self._was_playing = False
@@ -121,6 +123,12 @@ class Session(QObject):
         self.interaction = replace(self.interaction, **changes)
         self.redraw()
 
+    def want(self, results: tuple[Derived[Any], ...]) -> None:
+        """Keep these results up to date too, whatever plots are in view."""
+        if results != self._also:
+            self._also = results
+            self._ask()
+
     def set_theme(self, theme: Theme) -> None:
         self.theme = theme
         self.theme_changed.emit(theme)
@@ -163,7 +171,7 @@ class Session(QObject):
         scene, position = self.scene, self.timeline.position
         if position is not None and scene.view.clock == "iteration":
             position = int(position)
-        return Request(scene, needs(in_view(scene.look)), gesture, position=position, **self.aspects)
+        return Request(scene, (*self._also, *needs(in_view(scene.look))), gesture, position=position, **self.aspects)
 
     def _ask(self) -> None:
         """Bring everything up to date after a change."""
