@@ -17,9 +17,9 @@ from logreg_gui.analysis.verdict import failure
 from logreg_gui.cli.oversize import refuse_oversize
 from logreg_gui.cli.parser import Parser, typed
 from logreg_gui.cli.system import require_qt
-from logreg_gui.data.reading import Progress
+from logreg_gui.data.reading import Progress, check_readable
 from logreg_gui.engine.driver import Ending
-from logreg_gui.export import PLOTS, TABLES, report
+from logreg_gui.export import PLOTS, TABLES, report, scored
 from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
@@ -44,12 +44,16 @@ def run(words: list[str]) -> int:
     parser.add_argument("file", metavar="FILE", type=Path, nargs=None if command == "fit" else "?", help=about)
     if command == "fit":
         parser.add_argument("--json", nargs=0, help="print one JSON object")
+    if command != "window":
+        about = "another table: fit prints the model's scores on it, and render writes its probabilities to a .csv"
+        parser.add_argument("--score", type=Path, metavar="OTHER", help=about)
     if command == "render":
         add = parser.add_argument
         add("-o", "--out", type=Path, required=True, help="ends in .png, .svg, .pdf, .gif, .csv or .py")
         add("--plot", choices=PLOTS, default="all", help="default: all")
         add("--table", choices=TABLES, default="points", help="what a .csv holds (default: points)")
         add("--iteration", type=typed(within(int, 0, MAX_ITERATIONS)), metavar="N", help="default: the last")
+        add("--slice", nargs=0, help="with more than two inputs, plot the first two and not the scores")
         add("--theme", choices=("light", "dark", "contrast"), default="light")
     parser.add_scene_options()
     args = parser.parse_args(words[command != "window" :], Options())
@@ -63,6 +67,8 @@ def run(words: list[str]) -> int:
 
 
 def _scene(args: Options) -> tuple[Scene, list[str]]:
+    if args.score:
+        check_readable(args.score)
     if names_table(args):
         check_before_reading(args)
         refuse_oversize(args)
@@ -95,10 +101,14 @@ def fit(args: Options) -> int:
         raise InputError(f"{failure(results.names[0], results.run)} {RUN_IT}")
     _report_faults(results)
     table = results[wanted]
+    other = scored.score_file(results, args.score) if args.score else None
     if args.json:
-        print(json.dumps(report.summary(results, table, guesses), indent=2))
+        scores = {"scored": scored.summary(other, args.score)} if other else {}
+        print(json.dumps(report.summary(results, table, guesses) | scores, indent=2))
     else:
         print(report.printed(results, table, guesses))
+        if other:
+            print(f"\n{scored.printed(other, args.score)}")
     return 0
 
 
@@ -106,11 +116,20 @@ def render(args: Options) -> int:
     suffix = args.out.suffix.lower()
     if suffix not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py"):
         raise InputError(f"Cannot write {args.out.name}: the name must end in .png, .svg, .pdf, .gif, .csv or .py.")
-    if args.file and args.out.exists() and args.file.exists() and args.out.samefile(args.file):
+    if args.out.exists() and any(
+        path and path.exists() and args.out.samefile(path) for path in (args.file, args.score)
+    ):
         raise InputError(f"Writing {args.out.name} would overwrite the data. Choose another name.")
     idle.check_output(args)
     scene, guesses = _scene(args)
-    if suffix == ".csv":
+    if not scene.shows_scores:
+        idle.refuse(args, ("slice",), "changes nothing: the plot already shows the inputs themselves")
+    if args.score:
+        results = _solved(scene)
+        other = scored.score_file(results, args.score)
+        scored.write_predictions(args.out, other)
+        guesses = [*guesses, scored.printed(other, args.score)]
+    elif suffix == ".csv":
         results = _solved(scene, *NEEDS[args.table])
         if args.table != "iterates" and results.optimum and not results.optimum.separation:
             idle.refuse(args, idle.SOLVER_OPTIONS, f"does not change the {args.table}, which are the optimum's")
@@ -122,6 +141,7 @@ def render(args: Options) -> int:
         require_qt(with_display=False)
         from logreg_gui.ui.window.launch import render_figure
 
+        scene = changed(scene, "view.many_inputs", "slice") if args.slice else scene
         results = render_figure(scene, args.out, args.plot, args.iteration, args.theme)
     print(*guesses, f"Wrote {args.out}", sep="\n")
     _report_faults(results)

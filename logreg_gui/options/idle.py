@@ -31,7 +31,11 @@ def check_source(options: Options) -> None:
 def check_output(options: Options) -> None:
     suffix = options.out.suffix.lower()
     if suffix != ".csv":
-        refuse(options, ("table",), f"applies only to a .csv, not to a {suffix}")
+        refuse(options, ("table", "score"), f"applies only to a .csv, not to a {suffix}")
+    if options.score:
+        refuse(options, ("table",), "does not apply with --score, which writes the other table's rows")
+    if suffix in (".csv", ".py") or options.plot not in ("all", "boundary"):
+        refuse(options, ("slice",), "applies only to a picture of the decision boundary")
     if suffix in (".csv", ".py"):
         refuse(options, PICTURE_OPTIONS, f"applies only to a picture, not to a {suffix}")
     if suffix == ".py":
