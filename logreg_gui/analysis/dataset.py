@@ -107,8 +107,9 @@ def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = Fals
     """With `all_levels`, the first text column that varies gets an input for its first level too."""
     table = data.table
     complete = table.complete_rows((data.target, *data.inputs, *filter(None, [data.counts])))
-    usable = complete if data.row_counts is None else complete & (data.row_counts > 0)
-    usable = usable & data.kept
+    usable = complete & data.kept
+    if data.row_counts is not None:
+        usable &= data.row_counts > 0
     rows = slice(None) if usable.all() else usable
     codes = table[data.target].values[rows].astype(np.intp)
     classes = np.flatnonzero(np.bincount(codes))

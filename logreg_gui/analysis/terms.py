@@ -8,6 +8,7 @@ from logreg_gui.engine.features import check_size
 from logreg_gui.engine.terms import Product, Terms, Transform
 from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import Factor, Term
+from logreg_gui.scene.terms import check_domain, transform_of
 
 
 def chosen_basis(dataset: Dataset, intercept: bool) -> Terms:
@@ -47,12 +48,6 @@ def _transforms(dataset: Dataset, factor: Factor, term: Term, earlier: list[Term
 
 
 def _of_numbers(dataset: Dataset, factor: Factor, coding: Coding) -> Transform:
-    power = 0.5 if factor.function == "sqrt" else factor.power
-    transform = Transform((coding.inputs[0],), "log" if factor.function == "log" else "power", power)
     for cases in filter(None, (dataset.train, dataset.test)):
-        values = cases.values[coding.inputs[0]]
-        defined = transform.defined(values)
-        if not defined.all():
-            value = coding.column.brief(values[defined.argmin()])
-            raise InputError(f"The term {factor.name} has no value where {factor.column} is {value}.")
-    return transform
+        check_domain(factor, coding.column, cases.values[coding.inputs[0]])
+    return transform_of(factor, coding.inputs[0])

@@ -69,13 +69,16 @@ def restating(table: Table, counting: Mapping[str, str]) -> set[str]:
     """Return the columns that are worked out from the counting ones, such as a percentage. They are no inputs."""
     given = {role: table[name].as_numbers().values for role, name in counting.items()}
     if "counts" in given:
-        parts, whole = [given["counts"]], np.nansum(given["counts"])
+        parts, whole = [given["counts"]], np.full(len(table), np.nansum(given["counts"]))
     else:
         whole = given["trials"] if "trials" in given else given["successes"] + given["failures"]
         parts = [given["successes"], whole - given["successes"]]
     with np.errstate(all="ignore"):
         exact = [(values, 0.0) for values in (*parts, whole)]
-        rounded = [(scale * part / whole, scale * 0.0051) for part in parts for scale in (1, 100)]
+        shares = [part / whole for part in parts]
+        # Two decimals of a share are enough, unless the shares hardly differ.
+        slack = min(0.0051, float(np.ptp(np.nan_to_num(shares[0]))) / 20) if len(table) else 0.0
+        rounded = [(scale * share, scale * slack) for share in shares for scale in (1, 100)]
 
     def agrees(column: Column, values: Values, within: float) -> bool:
         return not (np.abs(column.values - values) > within).any()

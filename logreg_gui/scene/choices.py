@@ -15,6 +15,7 @@ from logreg_gui.limits import InputError
 from logreg_gui.scene.grouping import source_table
 from logreg_gui.scene.scene import Data, Term
 from logreg_gui.scene.sources import table_data
+from logreg_gui.scene.terms import check_domain
 
 ROLES = {
     "input": "Input",
@@ -121,6 +122,8 @@ def check_fits(data: Data) -> None:
     if len(table) and not is_complete.any():
         emptiest = min((data.target, *data.inputs), key=lambda name: len(table[name].known))
         raise InputError(f"Every row has a missing value, most often in {emptiest!r}.")
+    for factor in {factor for term in data.terms for factor in term if not factor.is_plain}:
+        check_domain(factor, table[factor.column], table[factor.column].values[is_complete])
     widths = {name: len(table[name].occurring) - 1 if table[name].levels else 1 for name in data.inputs}
     try:
         check_size(sum(widths.values()), max(len(data.classes) - 1, 1), int(np.count_nonzero(is_complete)), exact=False)

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from logreg_gui.data.table import Table, folded
+from logreg_gui.data.table import Column, Table, Values, folded
+from logreg_gui.engine.terms import Transform
 from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import MAX_FACTORS, MAX_POWER, Factor, Term
 
@@ -46,6 +47,19 @@ def term_fault(term: Term, table: Table) -> str | None:
         if not 0 < abs(factor.power) <= MAX_POWER or (factor.function and factor.power != 1):
             return f"The power of {factor.column} must lie between -{MAX_POWER} and {MAX_POWER}, and not be 0."
     return None
+
+
+def transform_of(factor: Factor, position: int = 0) -> Transform:
+    """Return the engine's form of a factor of numbers, whose column is the input at this position."""
+    power = 0.5 if factor.function == "sqrt" else factor.power
+    return Transform((position,), "log" if factor.function == "log" else "power", power)
+
+
+def check_domain(factor: Factor, column: Column, values: Values) -> None:
+    defined = transform_of(factor).defined(values)
+    if not defined.all():
+        value = column.brief(values[defined.argmin()])
+        raise InputError(f"The term {factor.name} has no value where {column.name!r} is {value}.")
 
 
 def parse_term(text: str, table: Table) -> Term:

@@ -43,3 +43,20 @@ def test_firth_is_one_click_away_when_the_classes_separate(user):
     user.load(sample("separable", model__penalty="none"))
     user.press("Use Firth")
     assert "converged" in user.sentence and user.scene.model.penalty == "firth"
+
+
+def test_terms_are_chosen_by_point_and_click(user):
+    user.load(preset("election"))
+    user.press("Model settings")
+    user.press("Terms…")
+    for shape, column, times in ("log(x)", "age", "nothing"), ("x", "selfLR", "log(age)"):
+        user.choose("Shape", shape)
+        user.choose("Of the input", column)
+        user.choose("Times", times)
+        user.press("Add term")
+    terms = user.find("Terms")
+    QTest.mouseClick(terms.viewport(), LEFT, pos=terms.visualItemRect(terms.item(1)).center())
+    user.press("Remove term")
+    terms.window().accept()
+    user.settle()
+    assert user.results.model.features.names == ["intercept", "selfLR", "log(age)", "selfLR:log(age)"]

@@ -11,6 +11,10 @@ from logreg_gui.scene.scene import Factor, Term
 from logreg_gui.scene.terms import columns_of, plain_terms, spelled, term_fault
 from logreg_gui.ui.widgets.basic import Button, Combo, box, explain, label, shortened
 
+CHIPS = """
+QListView::item { border: 1px solid palette(mid); border-radius: 5px; padding: 0 3px; }
+QListView::item:selected { background: palette(highlight); color: palette(highlighted-text); }
+"""
 SHAPES = {
     "x": Factor(""),
     "x²": Factor("", power=2),
@@ -38,7 +42,7 @@ class TermsEditor(QWidget):
         self._list.setResizeMode(QListView.ResizeMode.Adjust)
         self._list.setLayoutMode(QListView.LayoutMode.Batched)
         self._list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._list.setObjectName("terms")
+        self._list.setStyleSheet(CHIPS)
         explain(self._list, "Terms", "The model is a weighted sum of these. Pick one to remove it.")
         self._shape, self._column, self._times = Combo(), Combo(), Combo()
         explain(self._shape, "Shape", "A power, the natural logarithm or the root, of the raw values.")
