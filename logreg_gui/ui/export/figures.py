@@ -19,8 +19,8 @@ from logreg_gui.export import PLOTS
 from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.pictures.catalogue import draw, needs
-from logreg_gui.ui.plotting.marks import printable
 from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.plotting.style import printable
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 

@@ -1,14 +1,12 @@
 """The widget that shows a Picture, and reports the mouse in the picture's own units."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMetaMethod, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QFocusEvent,
-    QFontMetricsF,
     QKeyEvent,
     QMouseEvent,
     QNativeGestureEvent,
@@ -17,215 +15,231 @@ from PySide6.QtGui import (
     QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QSizePolicy
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QToolButton
+
+import pyqtgraph as pg  # isort: skip
 
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.plane import Frame
-from logreg_gui.limits import MAX_MAGNITUDE
 from logreg_gui.scene.scene import drawable
-from logreg_gui.ui.plotting.canvas import BAR_MARGIN, Canvas, Margins, Ruler, elided
-from logreg_gui.ui.plotting.marks import Text, Viewport
-from logreg_gui.ui.plotting.picture import Axis, Picture, message
+from logreg_gui.ui.plotting.chart import Chart, room
+from logreg_gui.ui.plotting.marks import Area, Mark, Markers, Symbol, Text, Viewport, outline
+from logreg_gui.ui.plotting.picture import UNIT, Picture, message
+from logreg_gui.ui.plotting.pointer import Drag, Pointer, panning, stretching, zoomed
+from logreg_gui.ui.plotting.readout import read
 from logreg_gui.ui.theme import Theme
 
+__all__ = ["Drag", "Plot", "Pointer", "panning", "zoomed"]
 
-@dataclass(frozen=True, eq=False)
-class Pointer:
-    pixel: Vector  # from the top left of the area inside the axes
-    view: Viewport
-    button: Qt.MouseButton = Qt.MouseButton.NoButton
-    shift: bool = False
-
-    @property
-    def place(self) -> Vector:
-        return self.view.places(self.pixel)
-
-    @property
-    def inside(self) -> bool:
-        return bool(0 <= self.pixel[0] <= self.view.width and 0 <= self.pixel[1] <= self.view.height)
-
-    @property
-    def confined(self) -> Vector:
-        """The nearest place in view, so that nothing can be dragged out of sight."""
-        return self.view.places(self.pixel.clip(0, (self.view.width, self.view.height)))
-
-    def distances(self, places: np.ndarray) -> Vector:
-        x, y = ((places[..., k] - self.place[k]) * self.view.stretch[k] for k in range(2))
-        return np.fmin(np.sqrt(x * x + y * y), np.inf)  # NaN is infinitely far
-
-
-Drag = Callable[[Pointer], None]
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+TREMOR = 3  # pixels that a click may slip without becoming a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
-CLICKS = dict.fromkeys((Qt.Key.Key_Return, Qt.Key.Key_Enter), Qt.MouseButton.LeftButton)
-CLICKS |= dict.fromkeys((Qt.Key.Key_Delete, Qt.Key.Key_Backspace), Qt.MouseButton.RightButton)
+CLICKS = dict.fromkeys((Qt.Key.Key_Return, Qt.Key.Key_Enter), LEFT)
+CLICKS |= dict.fromkeys((Qt.Key.Key_Delete, Qt.Key.Key_Backspace), RIGHT)
 
 
-class Plot(QGraphicsView):
+class Plot(pg.GraphicsView):
+    """Shows a Picture, on the GUI thread. It zooms, pans and reads out by itself, unless a slot does so.
+
+    It takes the mouse from Qt, because pyqtgraph starts a drag only after five pixels.
+    """
+
     pressed = Signal(object)  # a slot may answer by setting `drag`
     released = Signal()
     clicked = Signal(float, float)  # a left click that was no drag, in the axes' real values
-    hovered = Signal(object)  # None when the mouse leaves
-    scrolled = Signal(object, float)  # the pointer, and the factor to zoom by
+    hovered = Signal(object)  # None when the mouse leaves; a slot may answer with `say`
+    scrolled = Signal(object, float)  # the pointer and a factor; whoever connects keeps the frame of a flat picture
     resized = Signal()
 
     def __init__(self, name: str) -> None:
-        super().__init__()
+        super().__init__(background=Theme.card)
+        self.picture, self._theme, self._dimmed = Picture(), Theme(), False
         self.drag: Drag | None = None
+        self.zoom: Frame | None = None  # the user's, which holds until it is reset or the axes mean something else
+        self._meaning: object = None
+        self._readout: list[Mark] = []
+        self._reading: Pointer | None = None  # where the plot's own readout is
         self._pressed_at = np.zeros(2)
         self._cursor = np.array([0.5, 0.5])  # the keyboard's, as shares of the width and the height
-        self._canvas, self._margins = Canvas(), Margins()
-        self._rulers = Ruler("bottom", maxTickLength=4), Ruler("left", maxTickLength=4)
-        self._drawn: tuple[object, ...] = ()
-        self._stage = QGraphicsScene(self)
-        self._stage.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        for item in self._margins, self._canvas, *self._rulers:
-            self._stage.addItem(item)
-        self._margins.setFlag(QGraphicsItem.GraphicsItemFlag.ItemUsesExtendedStyleOption)
-        self.setScene(self._stage)
+        self.chart = Chart()
+        self.addItem(self.chart)
+        self._reset = QToolButton(self, text="Reset zoom", accessibleName="Reset zoom", objectName="primary")
+        self._reset.clicked.connect(lambda: self.zoom_to(None))
+        self._reset.hide()
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setAccessibleName(name)
         self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(120, 70)
-        self.setMouseTracking(True)
         self.setAcceptDrops(False)
         self.setInteractive(False)
-        self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontAdjustForAntialiasing)  # or the axes repaint too
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.NoViewportUpdate)  # `display` knows what changed
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)  # or the axes repaint too
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)  # `display` knows what changed
         # An opaque viewport spares Qt from repainting the card behind it.
         self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
 
     @property
-    def picture(self) -> Picture:
-        return self._canvas.picture
-
-    @property
     def view(self) -> Viewport:
-        return Viewport(self.picture.frame, *self._canvas.area.size().toTuple())
-
-    def room(self, theme: Theme, axes: bool = True, bar: bool = False, left: float = 0) -> QRectF:
-        """Return the area that is left inside the axes."""
-        outer = QRectF(0, 0, self.width(), self.height())
-        if axes:
-            outer.adjust(max(theme.px(56), left), theme.px(6), -theme.px(BAR_MARGIN if bar else 8), -theme.px(40))
-        return QRectF(outer.x(), outer.y(), max(outer.width(), 10), max(outer.height(), 10))
-
-    def display(self, picture: Picture, theme: Theme, dimmed: bool = False) -> None:
-        if not drawable(picture.frame):  # Qt would crash on its axes
-            picture = message("These numbers are too large or too close together to plot.", theme)
-        bar = picture.bar and (picture.bar.label, picture.bar.handle, picture.bar.colours.tobytes())
-        surroundings = (picture.frame, picture.axes, bar, theme, self.size())
-        for layer in self._canvas, self._margins:
-            layer.picture, layer.theme = picture, theme
-        self._canvas.dimmed = dimmed
-        if surroundings != self._drawn:
-            self._drawn = surroundings
-            self._lay_out(picture, theme)
-            self.viewport().update()
-        self._repaint()
-
-    def _repaint(self) -> None:
-        self.viewport().update(self._canvas.area.toAlignedRect())
-
-    def _lay_out(self, picture: Picture, theme: Theme) -> None:
-        font = theme.font()
-        metrics, up = QFontMetricsF(font), picture.axes[1] if picture.axes else None
-
-        def shortened(axis: Axis) -> list[tuple[float, str]]:
-            return [(value, elided(text, metrics, self.width() / 3)) for value, text in axis.ticks or ()]
-
-        names = shortened(up) if up else []
-        left = max((metrics.horizontalAdvance(text) for _, text in names), default=0) + theme.px(
-            24 if up and up.label else 12
-        )
-        area = self.room(theme, picture.axes is not None, picture.bar is not None, round(left))
-        for layer in self._canvas, self._margins:
-            layer.prepareGeometryChange()
-            layer.area = area
-        self._margins.outer = QRectF(0, 0, self.width(), self.height())
-        self.setSceneRect(self._margins.outer)
-        self._stage.setBackgroundBrush(QColor(theme.card))
-        frame = picture.frame
-        boxes = (
-            QRectF(area.left(), area.bottom() + 1, area.width(), 40),
-            QRectF(0, area.top(), area.left() - 1, area.height()),
-        )
-        for k, (ruler, box) in enumerate(zip(self._rulers, boxes)):
-            ruler.setVisible(picture.axes is not None)
-            if picture.axes is not None:
-                ticks = None if picture.axes[k].ticks is None else shortened(picture.axes[k])
-                ruler.configure(theme, font, box, frame[2 * k : 2 * k + 2], ticks)
-
-    def say(self, text: str, pointer: Pointer | None = None) -> None:
-        """Show a readout beside the mouse, or with no text remove it."""
-        if text or self._canvas.readout:
-            self._canvas.readout = None
-            if text and pointer:
-                right, low = pointer.pixel > (pointer.view.width * 0.6, pointer.view.height * 0.25)
-                place = pointer.view.places(pointer.pixel + np.array([-12 if right else 12, -12 if low else 18]))
-                self._canvas.readout = Text(place, text, self._canvas.theme.ink, (float(right), float(low)), plate=True)
-            self._repaint()
+        return self.chart.view
 
     @property
     def readout(self) -> str:
-        return self._canvas.readout.text if isinstance(self._canvas.readout, Text) else ""
+        return "".join(mark.text for mark in self._readout if isinstance(mark, Text))
 
-    def paint_onto(self, painter: QPainter, target: QRectF, vector: bool) -> None:
-        self._canvas.vector = self._margins.vector = vector
-        self._stage.render(painter, target, self._margins.outer)
+    def room(self, theme: Theme, axes: bool = True, bar: bool = False, left: float = 0) -> QRectF:
+        """Return the area that is left inside the axes."""
+        return room(self.size(), theme, axes, bar, left)
 
     def position_of(self, place: Vector) -> QPointF:
-        return self._canvas.area.topLeft() + QPointF(*self.view.pixels(place))
+        return self.chart.area.topLeft() + QPointF(*self.view.pixels(place))
+
+    def display(self, picture: Picture, theme: Theme, dimmed: bool = False) -> None:
+        if not drawable(picture.frame):
+            picture = message("These numbers are too large or too close together to plot.", theme)
+        self.picture, self._theme, self._dimmed = picture, theme, dimmed
+        meaning = [(axis.label, axis.scale) for axis in picture.axes or ()]
+        if not self._is_message and meaning != self._meaning:
+            self._meaning, self.zoom = meaning, None
+        zoom = None if self._is_message else self.zoom
+        if self.backgroundBrush().color() != QColor(theme.card):
+            self.setBackgroundBrush(QColor(theme.card))
+        self._repaint(self.chart.display(picture.within(zoom) if zoom else picture, self.size(), theme))
+        self._reset.setVisible(zoom is not None)
+        if zoom:
+            self._reset.adjustSize()
+            self._reset.move(self.chart.area.bottomRight().toPoint() - self._reset.rect().bottomRight())
+        if self._reading:
+            self._read(replace(self._reading, view=self.view))
+        self._show_overlay()
+
+    @property
+    def _is_message(self) -> bool:
+        return self.picture.axes is None and self.picture.frame is UNIT
+
+    @property
+    def _zooms_itself(self) -> bool:
+        claimed = self.picture.axes is not None and self.isSignalConnected(QMetaMethod.fromSignal(self.scrolled))
+        return not claimed and not self._is_message
+
+    def zoom_to(self, frame: Frame | None) -> None:
+        """Show this part of the picture, or with None the picture's own frame."""
+        self.zoom = frame
+        self.display(self.picture, self._theme, self._dimmed)
+
+    def say(self, text: str, pointer: Pointer | None = None) -> None:
+        """Show a readout beside the mouse, or with no text remove it."""
+        if text or self._readout:
+            self._reading, self._readout = None, self._label(text, pointer) if pointer else []
+            self._show_overlay()
+
+    def _label(self, text: str, pointer: Pointer) -> list[Mark]:
+        right, low = pointer.pixel > (pointer.view.width * 0.6, pointer.view.height * 0.25)
+        place = pointer.view.places(pointer.pixel + np.array([-12 if right else 12, -12 if low else 18]))
+        return [Text(place, text, self._theme.ink, (float(right), float(low)), plate=True)] if text else []
+
+    def _read(self, pointer: Pointer) -> None:
+        text, place = read(self.picture, pointer, self._theme.px(10))
+        ring = [] if place is None else [Markers(place, Symbol("o", 9, None, self._theme.ink, 1.4))]
+        self._reading, self._readout = pointer, [*ring, *self._label(text, pointer)]
+
+    def _hover(self, pointer: Pointer | None) -> None:
+        shown, self._reading, self._readout = self._readout, None, []
+        self.hovered.emit(pointer)
+        if not self._readout:
+            if pointer:
+                self._read(pointer)
+            if shown or self._readout:
+                self._show_overlay()
+
+    def _show_overlay(self) -> None:
+        marks: list[Mark] = [Area(outline(self.view.frame), self._theme.card, 0.5)] if self._dimmed else []
+        if self.hasFocus():
+            marks.append(Markers(self.keyboard_pointer.place, Symbol("crosshair", 16, None, self._theme.ink, 1.5)))
+        self._repaint(self.chart.overlay.display(marks + self._readout, self.view, self._theme) & self.chart.area)
+
+    def _repaint(self, part: QRectF) -> None:
+        self.viewport().update(part.toAlignedRect())
+
+    def paint_onto(self, painter: QPainter, target: QRectF, vector: bool) -> None:
+        """Paint for an export, at any scale. The plot is then of no more use on screen."""
+        scale = painter.worldTransform().m11() * target.width() / self.width()
+        for item in self.scene().items():
+            if isinstance(item, pg.GraphicsItem) and (vector or scale != 1):
+                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
+                item.setExportMode(True, {"resolutionScale": scale})
+                item.vector = vector
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.scene().render(painter, target, QRectF(self.rect()))
 
     def _pointer(self, event: QSinglePointEvent) -> Pointer:
-        pixel = np.array((event.position() - self._canvas.area.topLeft()).toTuple())
+        pixel = np.array((event.position() - self.chart.area.topLeft()).toTuple())
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer(pixel, self.view, event.button(), shift)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if event.buttons() == event.button():  # a second button does not begin a second gesture
-            self.window().setFocus()
-            self.say("")
-            self._pressed_at = self._pointer(event).pixel
-            self.pressed.emit(self._pointer(event))
+        if event.buttons() != event.button():  # a second button does not begin a second gesture
+            return
+        self.window().setFocus()
+        self.say("")
+        pointer = self._pointer(event)
+        self._pressed_at = pointer.pixel
+        if not self._zooms_itself or (pointer.button == LEFT and not pointer.shift):
+            self.pressed.emit(pointer)
+        if self._zooms_itself and self.drag is None:
+            if event.type() == QEvent.Type.MouseButtonDblClick:
+                self.zoom_to(None)
+            else:
+                follow = (stretching if pointer.button == RIGHT else panning)(pointer, self.zoom_to)
+                self.drag = lambda moved: follow(moved) if self.zoom or self._has_left(moved) else None
 
-    mouseDoubleClickEvent = mousePressEvent
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.mousePressEvent(event)
+
+    def _has_left(self, pointer: Pointer) -> bool:
+        return bool(np.abs(pointer.pixel - self._pressed_at).max() > TREMOR)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         pointer = self._pointer(event)
         if self.drag:
             self.drag(pointer)
         else:
-            self.hovered.emit(pointer if pointer.inside else None)
+            self._hover(pointer if pointer.inside else None)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if not event.buttons():
             self._let_go()
-            pointer = self._pointer(event)
-            still = np.abs(pointer.pixel - self._pressed_at).max() < 4
-            if still and pointer.inside and self.picture.axes and pointer.button == Qt.MouseButton.LeftButton:
-                self.clicked.emit(*(axis.scale.value(at) for axis, at in zip(self.picture.axes, pointer.place)))
+            pointer, axes = self._pointer(event), self.picture.axes
+            if axes and pointer.inside and pointer.button == LEFT and not self._has_left(pointer):
+                self.clicked.emit(*(axis.scale.value(place) for axis, place in zip(axes, pointer.place)))
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.drag is None and event.angleDelta().y():
-            self.say("")
-            self.scrolled.emit(self._pointer(event), 0.9987 ** event.angleDelta().y())
+            self._scroll(self._pointer(event), 0.9987 ** event.angleDelta().y())
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
-            self.scrolled.emit(self._pointer(event), 0.4 ** event.value())  # a trackpad's pinch
+            self._scroll(self._pointer(event), 0.4 ** event.value())  # a trackpad's pinch
             return True
         return super().viewportEvent(event)
 
+    def _scroll(self, pointer: Pointer, factor: float) -> None:
+        self.say("")
+        if self._zooms_itself:  # over one axis, the other stays as it is
+            on_other_axis = pointer.pixel[0] < 0, pointer.pixel[1] > pointer.view.height
+            self.zoom_to(zoomed(pointer, np.where(on_other_axis, 1, factor)))
+        else:
+            self.scrolled.emit(pointer, factor)
+
     def leaveEvent(self, event: QEvent) -> None:
-        self.hovered.emit(None)
+        self._hover(None)
 
     @property
     def keyboard_pointer(self) -> Pointer:
         view = self.view
-        return Pointer(self._cursor * (view.width, view.height), view, Qt.MouseButton.LeftButton)
+        return Pointer(self._cursor * (view.width, view.height), view, LEFT)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """The arrows move a cursor, with Ctrl they drag, Enter clicks, and Delete is the right button."""
@@ -238,11 +252,9 @@ class Plot(QGraphicsView):
                 self.pressed.emit(self.keyboard_pointer)
             step = np.multiply(ARROWS[key], 3 if held & Qt.KeyboardModifier.ShiftModifier else 18)
             self._cursor = (self._cursor + step / (self.view.width, self.view.height)).clip(0, 1)
-            (self.drag or self.hovered.emit)(self.keyboard_pointer)
-        event.setAccepted(
-            key in ARROWS or CLICKS.get(key) == Qt.MouseButton.LeftButton
-        )  # Delete also acts on a selection
-        self._show_cursor()
+            (self.drag or self._hover)(self.keyboard_pointer)
+        event.setAccepted(key in ARROWS or CLICKS.get(key) == LEFT)  # Delete also acts on a selection
+        self._show_overlay()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Control:
@@ -252,36 +264,15 @@ class Plot(QGraphicsView):
         self.drag = None
         self.released.emit()
 
-    def _show_cursor(self) -> None:
-        self._canvas.cursor_at = self.keyboard_pointer.pixel if self.hasFocus() else None
-        self._repaint()
-
     def focusInEvent(self, event: QFocusEvent) -> None:
-        self._show_cursor()
+        self._show_overlay()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._show_cursor()
-        self.hovered.emit(None)
+        self._hover(None)
+        self._show_overlay()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
-        self.display(self.picture, self._canvas.theme)
-        self.resized.emit()
-
-
-def zoomed(pointer: Pointer, factor: float) -> Frame:
-    """Scale the frame about the pointer, as far as floating point can follow."""
-    frame, about = pointer.view.frame, np.repeat(pointer.confined, 2)
-    new = Frame(*(about + factor * (np.array(frame) - about)).tolist())
-    reach = np.abs(new).reshape(2, 2).max(axis=1)
-    return new if reach.max() < MAX_MAGNITUDE and ((new.width, new.height) > 1e-11 * reach + 1e-200).all() else frame
-
-
-def panning(start: Pointer, show: Callable[[Frame], None]) -> Drag:
-    def drag(pointer: Pointer) -> None:
-        shift = start.place - replace(pointer, view=start.view).place
-        frame = Frame(*(np.array(start.view.frame) + np.repeat(shift, 2)).tolist())
-        if np.abs(frame).max() <= 10 * MAX_MAGNITUDE:  # as far as a scene file can hold
-            show(frame)
-
-    return drag
+        if event:  # pyqtgraph also calls this while it is being built
+            self.display(self.picture, self._theme, self._dimmed)
+            self.resized.emit()

@@ -1,52 +1,31 @@
-"""Icons: glyphs of the Material Design font that QtAwesome ships, and the classes' symbols.
+"""Icons: QtAwesome's Material Design glyphs, and the classes' symbols."""
 
-Importing QtAwesome itself would load and checksum twelve fonts, which takes a sixth of the start-up time.
-"""
-
-import json
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap
+
+# PySide6 must be imported first, or these may choose another Qt.
+import qtawesome  # isort: skip
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol  # isort: skip
 
 from logreg_gui.ui.plotting.marks import Symbol
+from logreg_gui.ui.plotting.style import spot
 
 SIDE = 68
 
 
 @cache
-def _font() -> tuple[QFont, dict[str, str]]:
-    package = find_spec("qtawesome")
-    assert package and package.origin
-    folder = Path(package.origin).with_name("fonts")
-    number = QFontDatabase.addApplicationFont(str(next(folder.glob("materialdesignicons6-*.ttf"))))
-    font = QFont(QFontDatabase.applicationFontFamilies(number))
-    font.setPixelSize(SIDE * 7 // 8)
-    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    return font, json.loads(next(folder.glob("materialdesignicons6-*.json")).read_bytes())
-
-
-def _blank() -> QPixmap:
-    pixmap = QPixmap(SIDE, SIDE)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    return pixmap
-
-
-@cache
 def glyph_icon(name: str, colour: str) -> QIcon:
-    (font, codes), pixmap = _font(), _blank()
-    with QPainter(pixmap) as painter:
-        painter.setFont(font)
-        painter.setPen(QColor(colour))
-        painter.drawText(pixmap.rect(), Qt.AlignmentFlag.AlignCenter, chr(int(codes[name], 16)))
-    return QIcon(pixmap)
+    # As pixels, or every repaint of a button would run QtAwesome's Python.
+    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour).pixmap(SIDE, SIDE))
 
 
 def symbol_icon(symbol: Symbol) -> QIcon:
-    pixmap = _blank()
+    pixmap = QPixmap(SIDE, SIDE)
+    pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        symbol.paint(painter, SIDE / 16, SIDE / 2, SIDE / 2)
+        painter.translate(SIDE / 2, SIDE / 2)
+        drawSymbol(painter, *spot(symbol, SIDE / 16))
     return QIcon(pixmap)
