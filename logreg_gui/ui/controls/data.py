@@ -12,13 +12,14 @@ from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import counted
 from logreg_gui.scene import sources
 from logreg_gui.scene.scene import MAX_SAMPLE, MIN_SAMPLE, Data, Sample, Scene, changed
-from logreg_gui.ui.controls.fields import Binding, Choice, Number, Range
+from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range
 from logreg_gui.ui.controls.inputs import InputList
 from logreg_gui.ui.controls.section import Note, Section
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Button, Card, box, label
 
 SOURCES = {name: title for name, (title, _) in GENERATORS.items()} | {name: p.label for name, p in PRESETS.items()}
+RESHUFFLE_TIP = "Draw another sample. This also reshuffles batches, random starts and the hold-out."
 MOST_UNFOLDED = 2
 
 
@@ -115,6 +116,32 @@ class SourceChoice(Choice):
             self.session.load("Change sample", self.binding.write(self.session.scene, value))
 
 
+def sample_fields(session: Session) -> list[Field]:
+    def options(scene: Scene) -> dict[str, str]:
+        return SOURCES if source_name(scene) else {"": scene.data.title} | SOURCES
+
+    def sampled(scene: Scene) -> object:
+        return scene.data.sample
+
+    source, sizes = Binding(source_name, with_source), Range(MIN_SAMPLE, MAX_SAMPLE, log=True, whole=True)
+    about_noise = "How far the points stray from the pattern."
+    return [
+        SourceChoice(session, "Sample", "Made-up samples first, then real data sets.", source, options),
+        Number(session, "Points", "Points that you placed or moved stay.", sample_setting("size"), sizes, sampled),
+        Number(session, "Noise", about_noise, sample_setting("noise"), Range(0, 1), sampled),
+    ]
+
+
+def axis_fields(session: Session) -> list[Field]:
+    def inputs(scene: Scene) -> dict[str, str]:
+        return {name: name for name in scene.data.inputs}
+
+    return [
+        Choice(session, "Across", "The input on the horizontal axis.", axis(0), inputs, is_sliced),
+        Choice(session, "Up", "The input on the vertical axis.", axis(1), inputs, is_sliced),
+    ]
+
+
 class DataSection(Section):
     def __init__(self, session: Session, open_file: Callable[[], None], choose_columns: Callable[[], None]) -> None:
         super().__init__(
@@ -123,39 +150,16 @@ class DataSection(Section):
             Button("Open…", "Open a table, a scene or a lesson", open_file, "folder-open-outline", "Open…"),
         )
 
-        def options(scene: Scene) -> dict[str, str]:
-            return SOURCES if source_name(scene) else {"": scene.data.title} | SOURCES
-
-        def sampled(scene: Scene) -> object:
-            return scene.data.sample
-
-        def inputs(scene: Scene) -> dict[str, str]:
-            return {name: name for name in scene.data.inputs}
-
-        tip = "Made-up samples first, then real data sets."
-        self.add(SourceChoice(session, "Sample", tip, Binding(source_name, with_source), options))
-        span = Range(MIN_SAMPLE, MAX_SAMPLE, log=True, whole=True)
-        self.add(
-            Number(session, "Points", "Points that you placed or moved stay.", sample_setting("size"), span, sampled)
-        )
-        self.add(
-            Number(
-                session,
-                "Noise",
-                "How far the points stray from the pattern.",
-                sample_setting("noise"),
-                Range(0, 1),
-                sampled,
-            )
-        )
+        for field in sample_fields(session):
+            self.add(field)
         self.add(
             Note(
                 lambda scene: about(scene.data), Button("Columns…", "Choose the target and the inputs", choose_columns)
             )
         )
         self.add(Note(lambda scene: scene.data.credit))
-        self.add(Choice(session, "Across", "The input on the horizontal axis.", axis(0), inputs, is_sliced))
-        self.add(Choice(session, "Up", "The input on the vertical axis.", axis(1), inputs, is_sliced))
+        for field in axis_fields(session):
+            self.add(field)
         self.add(HeldInputs(session))
         revert = Button(
             "Revert", "Go back to the data as loaded", lambda: session.edit("Revert data", sources.reverted)
@@ -163,8 +167,9 @@ class DataSection(Section):
         self.add(Note(lambda scene: sources.describe_edits(scene.data), revert))
         self._undo = Button("Undo", "Undo", session.undo, "undo", "Undo")
         self._redo = Button("Redo", "Redo", session.redo, "redo")
-        tip = "Draw another sample. This also reshuffles batches, random starts and the hold-out."
-        shuffle = Button("Reshuffle", tip, lambda: session.edit("Reshuffle", sources.reseeded), "dice-5-outline")
+        shuffle = Button(
+            "Reshuffle", RESHUFFLE_TIP, lambda: session.edit("Reshuffle", sources.reseeded), "dice-5-outline"
+        )
         clear = Button("Clear", "Remove every point", session.clear, "trash-can-outline", "Clear")
         self.column.addLayout(box(self._undo, self._redo, None, shuffle, clear, spacing=0))
 

@@ -15,7 +15,7 @@ from logreg_gui.engine.setting import Setting
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
 from logreg_gui.scene.scene import Scene, changed, lookup
 from logreg_gui.ui.state.session import Session
-from logreg_gui.ui.widgets.basic import Combo, Slider, box, explain, label, literal
+from logreg_gui.ui.widgets.basic import Button, Combo, Slider, box, explain, label, literal
 
 Options = Mapping[Any, str] | Callable[[Scene], Mapping[Any, str]]
 Condition = Callable[[Scene], object]
@@ -27,12 +27,14 @@ WITHOUT_COMMA = " Write it without a comma."
 class Binding:
     read: Callable[[Scene], Any]
     write: Callable[[Scene, Any], Scene]
+    name: str = ""  # the id of a field that is bound to it; by default, the field's own name in lower case
 
 
 def at(path: str, default: object = None) -> Binding:
     return Binding(
         lambda scene: default if (value := lookup(scene, path)) is None else value,
         lambda scene, value: changed(scene, path, value),
+        path.rpartition(".")[2],
     )
 
 
@@ -41,6 +43,7 @@ class Field(QWidget):
         super().__init__()
         self.session, self.name, self._when = session, name, when
         self.binding = at(binding) if isinstance(binding, str) else binding
+        self.id = self.binding.name or name.lower()  # lesson files store it; see registry.py
         self.caption = label(name if len(name) < 14 else name[:12] + "…", "field")
 
     def refresh(self, scene: Scene) -> None:
@@ -94,6 +97,19 @@ class Switch(Field):
 
     def display(self, value: Any, scene: Scene) -> None:
         self.check.setChecked(bool(value))
+
+
+class Push(Field):
+    """A button that makes one edit."""
+
+    def __init__(self, session: Session, name: str, tip: str, edit: Callable[[Scene], Scene]) -> None:
+        super().__init__(session, name, Binding(lambda scene: None, lambda scene, _: edit(scene)), None)
+        button = Button(name, tip, lambda: session.edit(name, edit))
+        button.setObjectName("primary")
+        self.setLayout(box(button))
+
+    def display(self, value: Any, scene: Scene) -> None:
+        pass
 
 
 @dataclass(frozen=True)

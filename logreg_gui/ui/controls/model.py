@@ -40,6 +40,14 @@ def feature_fields(session: Session, name: str = "Kind") -> list[Field]:
     return [Choice(session, name, tip, "model.features", kinds), *settings]
 
 
+def term_switches(session: Session) -> list[Field]:
+    tip = "Give every term mean 0 and spread 1. This changes what a penalty does, and how fast gradient descent is."
+    return [
+        Switch(session, "Standardize", tip, "model.standardize"),
+        Switch(session, "Intercept", "A constant term, which is never penalised.", "model.intercept"),
+    ]
+
+
 def _penalty_options(scene: Scene) -> dict[str, str]:
     offers_firth = scene.suits_firth or scene.model.penalty == "firth"
     return {kind: name for kind, name in PENALTIES.items() if offers_firth or kind != "firth"}
@@ -74,11 +82,7 @@ class FeatureSection(Section):
         super().__init__(session, "Features", self._count)
         for field in feature_fields(session):
             self.add(field)
-        tip = "Give every term mean 0 and spread 1. This changes what a penalty does, and how fast gradient descent is."
-        self.add(
-            Switch(session, "Standardize", tip, "model.standardize"),
-            Switch(session, "Intercept", "A constant term, which is never penalised.", "model.intercept"),
-        )
+        self.add(*term_switches(session))
         session.redrawn.connect(self._count_weights)
 
     def _count_weights(self, state: ViewState) -> None:
@@ -115,7 +119,7 @@ def _terms_in_words(scene: Scene) -> str:
     return shortened(" + ".join(map(spelled, terms)), 90)
 
 
-def _model_fields(choose_columns: Callable[[], None], session: Session) -> list[Any]:
+def model_fields(session: Session) -> list[Any]:
     def many(scene: Scene) -> bool:
         return not two_classes(scene)
 
@@ -129,7 +133,6 @@ def _model_fields(choose_columns: Callable[[], None], session: Session) -> list[
     )
     links = {name: link.label for name, link in LINKS.items()}
     return [
-        Note(_terms_in_words, Button("Terms…", "Choose terms and reference levels", choose_columns)),
         Choice(
             session,
             "Link",
@@ -188,7 +191,11 @@ def model_section(session: Session, choose_columns: Callable[[], None]) -> Folde
         kind = scene.model.link if two_classes(scene) else MULTICLASS[scene.model.multiclass].lower()
         return f"{kind}, {len(_class_options(scene))} classes"
 
-    return Folded(session, "Model", summary, partial(_model_fields, choose_columns))
+    def parts(session: Session) -> list[Any]:
+        terms = Note(_terms_in_words, Button("Terms…", "Choose terms and reference levels", choose_columns))
+        return [terms, *model_fields(session)]
+
+    return Folded(session, "Model", summary, parts)
 
 
 def _bayes_options(scene: Scene) -> dict[str, str]:
@@ -200,7 +207,7 @@ def _bayes_in_force(scene: Scene) -> str:
     return scene.view.bayes if scene.view.bayes in _bayes_options(scene) else "montecarlo"
 
 
-def _compare_fields(session: Session) -> list[Any]:
+def compare_fields(session: Session) -> list[Any]:
     def obstacle(scene: Scene) -> str:
         results = session.results
         if scene.view.bayes == "off" or not (results and results.model and results.optimum):
@@ -215,7 +222,7 @@ def _compare_fields(session: Session) -> list[Any]:
             "Laplace",
             "A Gaussian posterior about the optimum. λ is the prior's precision. "
             "The moderated map needs two classes, and the logit or probit link.",
-            Binding(_bayes_in_force, lambda s, kind: changed(s, "view.bayes", kind)),
+            Binding(_bayes_in_force, lambda s, kind: changed(s, "view.bayes", kind), "bayes"),
             _bayes_options,
         ),
         why_not,
@@ -248,4 +255,4 @@ def compare_section(session: Session) -> Folded:
         shown = {"Laplace": view.bayes != "off", "naive Bayes": view.naive_bayes != "off", "SVM": view.svm}
         return ", ".join(name for name, on in shown.items() if on) or "Bayes, SVM"
 
-    return Folded(session, "Compare", summary, _compare_fields)
+    return Folded(session, "Compare", summary, compare_fields)
