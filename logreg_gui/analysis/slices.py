@@ -9,6 +9,7 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.design import Stretch
 from logreg_gui.engine.naive_bayes import NaiveBayes
+from logreg_gui.weak_cache import weak_cache
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,30 +21,33 @@ class Slice:
     y: Vector  # with one input, a single placeholder
 
     @cached_property
-    def _stretches(self) -> tuple[Stretch, Stretch]:
-        """The inputs that vary across, and all the rest, which vary up or not at all."""
-        codings = self.model.dataset.codings
-        rest = {name: np.full(len(self.y), value) for name, value in self.others.items()} | dict.fromkeys(
-            self.axes[1:], self.y
-        )
-        values = [codings[name].encode(column) for name, column in rest.items()]
-        up = [j for name in rest for j in codings[name].inputs], np.vstack([np.empty((0, len(self.y))), *values])
-        return (codings[self.axes[0]].inputs, codings[self.axes[0]].encode(self.x)), up
-
-    @cached_property
-    def _factors(self) -> list[Array]:
-        return self.model.features.factors(*self._stretches)
+    def _parts(self) -> tuple[tuple[Stretch, Stretch], list[Array]]:
+        across, up = (np.asarray(values, dtype=float).tobytes() for values in (self.x, self.y))
+        return _parts(self.model, self.axes, tuple(self.others.items()), across, up)
 
     def predictor(self, weights: Vector) -> Array:
         """Return outputs × y × x."""
-        z = self.model.features.grid(weights.reshape(-1, self.model.problem.shape[1]), *self._factors)
+        z = self.model.features.grid(weights.reshape(-1, self.model.problem.shape[1]), *self._parts[1])
         return z if abs(z.sum()) < 1e200 else np.nan_to_num(z).clip(-1e200, 1e200)
 
     def naive_bayes(self, spec: NaiveBayes) -> Array:
-        across, up = (spec.evidence(values, inputs) for inputs, values in self._stretches)
+        across, up = (spec.evidence(values, inputs) for inputs, values in self._parts[0])
         return np.nan_to_num(spec.log_prior[:, None, None] + across[:, None, :] + up[:, :, None]).clip(-1e200, 1e200)
 
     def values_at(self, x: Vector, y: Vector) -> Matrix:
         """Return the coded inputs of single places."""
         columns = {name: np.full(len(x), value) for name, value in self.others.items()}
         return self.model.dataset.encode(columns | dict(zip(self.axes, (x, y))))
+
+
+@weak_cache(3)
+def _parts(
+    model: Model, axes: tuple[str, ...], others: tuple[tuple[str, float], ...], x: bytes, y: bytes
+) -> tuple[tuple[Stretch, Stretch], list[Array]]:
+    """Return the inputs that vary across, and the rest, which vary up or not at all; and the features' factors."""
+    codings, heights = model.dataset.codings, np.frombuffer(y)
+    rest = {name: np.full(len(heights), value) for name, value in others} | dict.fromkeys(axes[1:], heights)
+    values = [codings[name].encode(column) for name, column in rest.items()]
+    up = [j for name in rest for j in codings[name].inputs], np.vstack([np.empty((0, len(heights))), *values])
+    across = codings[axes[0]].inputs, codings[axes[0]].encode(np.frombuffer(x))
+    return (across, up), model.features.factors(across, up)

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace as replace_fields
-from functools import lru_cache
 from string import ascii_uppercase
 
 import numpy as np
@@ -11,6 +10,7 @@ from msgspec.structs import replace
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Rows, Table, Values, folded
 from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.scene import Scene, Start, changed
+from logreg_gui.weak_cache import weak_cache
 
 
 def slice_values(scene: Scene) -> dict[str, float]:
@@ -19,7 +19,7 @@ def slice_values(scene: Scene) -> dict[str, float]:
     return values | {name: value for name, value in scene.view.slice_at.items() if name in values}
 
 
-@lru_cache(1)
+@weak_cache(1)
 def _typical_values(table: Table, inputs: tuple[str, ...], axes: tuple[str, ...]) -> dict[str, float]:
     return {name: table[name].typical for name in inputs if name not in axes}
 

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace as replace_fields
-from functools import lru_cache
 
 import numpy as np
 from msgspec.structs import replace
@@ -32,6 +31,7 @@ from logreg_gui.scene.scene import (
     drawable,
 )
 from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms
+from logreg_gui.weak_cache import weak_cache
 
 CANVAS = Frame(-4, 4, -4, 4)
 GUESSED = "Guessed that each line stands for several cases:"
@@ -242,7 +242,7 @@ def reverted(scene: Scene) -> Scene:
     return changed(scene, "data", replace(scene.data, table=scene.data.unedited, left_out=()))
 
 
-@lru_cache(1)
+@weak_cache(1)
 def describe_edits(data: Data) -> str:
     """Say how a loaded table differs from its file, as in "1 point added, 2 deleted"."""
     if data.original is None or (data.original is data.table and not data.left_out):

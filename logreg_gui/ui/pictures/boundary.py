@@ -1,7 +1,5 @@
 """The decision boundary over two inputs."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from logreg_gui.analysis.contours import borders, contours, ellipse, joined
@@ -24,6 +22,7 @@ from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
 from logreg_gui.ui.state.view_state import PinnedFit, ViewState
 from logreg_gui.ui.theme import blend, packed, ramp, rgb
+from logreg_gui.weak_cache import weak_cache
 
 GRID, COARSE_GRID = 113, 48
 CONTOUR_PROBABILITIES = (0.1, 0.25, 0.75, 0.9)
@@ -179,12 +178,21 @@ def _posterior_fan(state: ViewState, model: Model, frame: Frame, keys: list[Key]
     if (posterior := state.shown.get(POSTERIOR)) is None:
         return []
     keys.append(Key("posterior draws", blend(state.theme.card, state.theme.ink, 0.4)))
-    grid = regions.section(model, state.scene, frame, COARSE_GRID, COARSE_GRID)
-    return [Lines(_fan(grid, posterior, state.scene.view.threshold), state.theme.ink, 1, 0.3)]
+    scene = state.scene
+    fan = _fan(model, posterior, scene.axes, tuple(slice_values(scene).items()), frame, scene.view.threshold)
+    return [Lines(fan, state.theme.ink, 1, 0.3)]
 
 
-@lru_cache(1)
-def _fan(grid: Slice, posterior: Posterior, threshold: float) -> Matrix:
+@weak_cache(1)
+def _fan(
+    model: Model,
+    posterior: Posterior,
+    axes: tuple[str, ...],
+    held: tuple[tuple[str, float], ...],
+    frame: Frame,
+    threshold: float,
+) -> Matrix:
+    grid = Slice(model, axes, dict(held), *frame.grid(COARSE_GRID, COARSE_GRID))
     draws = posterior.draws[: FAN if grid.model.binary else max(FAN // grid.model.likelihood.classes, 4)]
     return joined(regions.boundary(grid, grid.predictor(draw), threshold) for draw in draws)
 

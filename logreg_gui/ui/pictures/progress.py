@@ -1,7 +1,6 @@
 """The solvers' progress: convergence."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 from math import ceil, floor
 
 import numpy as np
@@ -22,6 +21,7 @@ from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
+from logreg_gui.weak_cache import weak_cache
 
 CURVES = {"gap": "Gap to best", "objective": "Objective", "gradient": "Gradient norm"}
 CLOCKS = {"iteration": "Iterations", "passes": "Data passes", "seconds": "Compute time"}
@@ -87,7 +87,7 @@ def _spread(results: Results, position: int, curve: str, time: TimeAxis) -> tupl
     return time.place(found.clock(time.unit)), *spread(heights)
 
 
-@lru_cache(1)
+@weak_cache(1)
 def _chart(
     results: Results, curve: str, unit: str, theme: Theme
 ) -> tuple[Frame, tuple[Axis, Axis], list[Mark], list[Key]]:

@@ -1,6 +1,6 @@
 """A model's colours and borders over a grid."""
 
-from functools import cache, lru_cache
+from functools import cache
 
 import numpy as np
 
@@ -20,14 +20,7 @@ REACH = 8.0  # predictors beyond this all get the full colour
 
 
 def section(model: Model, scene: Scene, frame: Frame, across: int, up: int) -> Slice:
-    return _section(model, scene.axes, tuple(slice_values(scene).items()), frame, across, up)
-
-
-@lru_cache(3)
-def _section(
-    model: Model, axes: tuple[str, ...], held: tuple[tuple[str, float], ...], frame: Frame, across: int, up: int
-) -> Slice:
-    return Slice(model, axes, dict(held), *frame.grid(across, up))
+    return Slice(model, scene.axes, slice_values(scene), *frame.grid(across, up))
 
 
 @cache

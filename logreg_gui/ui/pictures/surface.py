@@ -1,7 +1,7 @@
 """The loss surface from above, with the solvers' paths."""
 
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache
 from itertools import cycle
 
 import numpy as np
@@ -15,6 +15,7 @@ from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Mark
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme, ramp
+from logreg_gui.weak_cache import weak_cache
 
 FADES = (0.35, 0.6, 1.0)
 MOST_DOTS = 60
@@ -83,7 +84,7 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     axes = Axis(surface.labels[0]), Axis(surface.labels[1])
     caption = "Shading: the likelihood alone. " * bool(heights.touching) + surface.caption
     frame = surface_frame(state, surface, width / height)
-    return Picture(frame, axes, _ground(heights, surface.paths, theme), marks, keys, (0, 0), caption=caption)
+    return Picture(frame, axes, _ground(heights, surface.paths, theme), marks, keys, caption=caption)
 
 
 def _before_the_run(state: ViewState, surface: LossSurface, aspect: float) -> Picture:
@@ -95,7 +96,7 @@ def _before_the_run(state: ViewState, surface: LossSurface, aspect: float) -> Pi
     return Picture(surface_frame(state, surface, aspect), axes, ground, [start])
 
 
-@lru_cache(1)
+@weak_cache(1)
 def _ground(heights: Heights, paths: tuple[ProjectedPath, ...], theme: Theme) -> list[Mark]:
     marks: list[Mark] = [
         Image.of_samples(height_colours(theme).take((heights.shade * 255).astype(np.intp), mode="clip"), heights.frame),

@@ -90,9 +90,8 @@ class Chart(pg.PlotItem):
         self.legend.setParentItem(box.childGroup)
         self.legend.setZValue(2)
         self._bar, self._handle = ImageItem(), QGraphicsRectItem()
-        for depth, item in enumerate((self._bar, self._handle), 1):
-            item.setParentItem(self)
-            item.setZValue(depth)
+        self._bar.setParentItem(self)
+        self._handle.setParentItem(self)
         self._surroundings: object = None
         self._placed: object = None
 

@@ -63,7 +63,10 @@ class Plot(pg.GraphicsView):
         self._cursor = np.array([0.5, 0.5])  # the keyboard's, as shares of the width and the height
         self.chart = Chart()
         self.addItem(self.chart)
-        self._reset = QToolButton(self, text="Reset zoom", accessibleName="Reset zoom", objectName="primary")
+        self._reset = QToolButton(self)
+        self._reset.setText("Reset zoom")
+        self._reset.setAccessibleName("Reset zoom")
+        self._reset.setObjectName("primary")
         self._reset.clicked.connect(lambda: self.zoom_to(None))
         self._reset.hide()
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)

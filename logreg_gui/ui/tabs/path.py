@@ -44,7 +44,7 @@ class PathPage(Page):
         self._hint.say("Drag the line to set λ." if state.scene.model.has_strength else "With L2, if you choose it.")
 
     def _drag(self, pointer: Pointer) -> None:
-        if self.plots[0].picture.axes is not None and pointer.view.frame[:2] == self.plots[0].picture.frame[:2]:
+        if any(plot.picture.axes is not None and plot.view == pointer.view for plot in self.plots):
             self.session.edit("Change λ", lambda scene: with_strength(scene, 10 ** pointer.confined[0]))
 
     def _use_best(self) -> None:
