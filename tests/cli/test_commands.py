@@ -17,6 +17,7 @@ from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.export import PLOTS
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files, recovery
+from logreg_gui.ui.theme import Theme, rgb
 from tests.export.test_exports import NAMES, awkward_scene
 from tests.scenes import DATA, having
 
@@ -108,8 +109,14 @@ def test_every_plot_renders(qapp, tmp_path, plot):
         == 0
     )
     with Image.open(tmp_path / "a.png") as image:
-        inked = np.asarray(image.convert("L"))[150:-200, 200:-100] < 250
-    assert image.width >= 1440 and inked.mean() > 0.003
+        pixels = np.asarray(image.convert("RGB"))[100:-170, 160:]  # inside the axes
+    theme = Theme()
+    own = {"path": theme.warning, "surface": theme.star, "convergence": theme.ink, "step": theme.ink}
+    colours = [own.get(plot, theme.classes[0])]
+    colours += {"boundary": [theme.classes[1]], "all": [theme.classes[1], theme.star]}.get(plot, [])
+    assert image.width >= 1440
+    for colour in colours:  # the points of both classes, the optimum's star, the solver's curve, the line at λ
+        assert (pixels == rgb(colour)).all(axis=2).sum() > 50, colour
 
 
 def test_svg_pdf_and_gif_keep_users_text_as_text(qapp, tmp_path):

@@ -9,7 +9,7 @@ from logreg_gui.scene.race import run_colours
 from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.pictures.surface import waiting
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Symbol, line
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Rule, Symbol, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis
 from logreg_gui.ui.state.view_state import ViewState
@@ -35,8 +35,9 @@ def path_picture(state: ViewState, width: float, height: float) -> Picture:
             colour,
             1.7 if colour != theme.muted else 1,
             1 if colour != theme.muted else 0.4,
+            name=path.names[j],
         )
-        for column, colour in zip(weights.T[::-1], colours[::-1])
+        for column, colour, j in zip(weights.T[::-1], colours[::-1], order[:MOST_PATHS][::-1])
     ]
     keys = [Key(path.names[j], colour) for j, colour in zip(order[: 6 if height > theme.px(170) else 2], colours)]
     marks += _lambda_line(state, frame)
@@ -68,7 +69,7 @@ def validation_picture(state: ViewState, width: float, height: float) -> Picture
 
 def _lambda_line(state: ViewState, frame: Frame) -> list[Mark]:
     at = float(np.clip(np.log10(state.scene.model.lam or 1e-300), frame.left + 0.03, frame.right - 0.03))
-    return [Lines(line((at, frame.bottom), (at, frame.top)), state.theme.warning, 2)]
+    return [Rule(at, state.theme.warning, width=2, dash=())]
 
 
 def roc_picture(state: ViewState, width: float, height: float) -> Picture:

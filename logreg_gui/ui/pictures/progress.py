@@ -16,8 +16,9 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import counted
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.compound import band
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, line
+from logreg_gui.ui.plotting.marks import DOTTED, Lines, Mark, Markers, Rule, Symbol
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
+from logreg_gui.ui.plotting.scales import LogFromZero
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
@@ -62,7 +63,9 @@ class TimeAxis:
         first = round(np.log10(self.knee * self.factor))
         powers = range(first + 1, first + floor(end) + 1)
         ticks = ((float(self.place(10.0**k / self.factor)), power_of_ten(k)) for k in powers)
-        return Axis(CLOCK_LABELS[self.unit] + ", log scale", ((0.0, "0"), *ticks))
+        return Axis(
+            CLOCK_LABELS[self.unit] + ", log scale", ((0.0, "0"), *ticks), scale=LogFromZero(self.knee * self.factor)
+        )
 
 
 def _heights(results: Results, run: Run, curve: str, at: np.ndarray) -> Vector:
@@ -119,7 +122,7 @@ def _chart(
             norms = [np.hypot.reduce(run.weights[at], axis=1) for run, at in zip(runs, drawn)]
             largest = max(float(values.max()) for values in norms) or 1.0
             marks += (
-                Lines(np.column_stack([x, low + n / largest * (high - low)]), c, 1.6, dash=DOTTED)
+                Lines(np.column_stack([x, low + n / largest * (high - low)]), c, 1.6, dash=DOTTED, name="‖w‖, rescaled")
                 for x, n, c in zip(xs, norms, theme.solvers)
             )
             keys.append(Key(f"‖w‖, up to {largest:.3g}", theme.muted, DOTTED))
@@ -127,7 +130,8 @@ def _chart(
         low, high = floor(low), max(ceil(min(high, first + 4)), floor(low) + 2)
         up = log_axis("objective − optimum" if curve == "gap" else "gradient norm per row", low, high)
     for k in sorted(range(len(runs)), key=lambda k: k == results.scene.selected):
-        marks.append(Lines(np.column_stack(lines[k]), theme.solvers[k], 2.0 if len(xs[k]) < 200 else 1.5))
+        width = 2.0 if len(xs[k]) < 200 else 1.5
+        marks.append(Lines(np.column_stack(lines[k]), theme.solvers[k], width, name=results.names[k]))
     pad = (high - low) * 0.05
     return Frame(-0.03 * end, 1.04 * end, low - pad, high + pad), (time.axis(end), up), marks, keys
 
@@ -146,10 +150,11 @@ def convergence_picture(state: ViewState, width: float, height: float) -> Pictur
         if repeated := _spread(results, k, curve, time):
             heads[k] = x, float(np.interp(x, repeated[0], repeated[2]))
     now = max(x for x, _ in heads)
-    marks: list[Mark] = [Lines(line((now, frame.bottom), (now, frame.top)), theme.muted, 1, dash=DASHED)]
-    marks += (Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card)) for k in state.back_to_front)
+    marks: list[Mark] = [Rule(now, theme.muted)]
+    marks += (
+        Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card), name=results.names[k])
+        for k in state.back_to_front
+    )
     if state.for_export or state.theme.scale > 1:  # the list of solvers is not in view
         keys = [*map(Key, results.names, theme.solvers), *keys]
-    is_noisy = any(map(results.get, REPEATS))  # then the curves stay near the top
-    corner = (1, 0) if is_noisy else (1, 1)
-    return Picture(frame, axes, backdrop, marks, keys, (1, 0.5) if curve == "objective" else corner)
+    return Picture(frame, axes, backdrop, marks, keys)

@@ -103,7 +103,7 @@ class Plot(pg.GraphicsView):
         if not drawable(picture.frame):
             picture = message("These numbers are too large or too close together to plot.", theme)
         self.picture, self._theme, self._dimmed = picture, theme, dimmed
-        meaning = [(axis.label, axis.scale) for axis in picture.axes or ()]
+        meaning = [(axis.label, axis.scale.value(1)) for axis in picture.axes or ()]
         if not self._is_message and meaning != self._meaning:
             self._meaning, self.zoom = meaning, None
         zoom = None if self._is_message else self.zoom
