@@ -10,7 +10,7 @@ lr.show(model)
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "0.1.0"
+__version__ = "1.0.0"
 __all__ = ["FittedModel", "SolverRun", "fit", "show"]
 
 if TYPE_CHECKING:
