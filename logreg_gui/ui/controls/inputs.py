@@ -52,7 +52,7 @@ def input_field(session: Session, column: Column) -> Field:
     if column.is_date:
         return Date(session, column, binding)
     low, high = column.extremes
-    span = Range(low, high if high > low else low + abs(low) + 1, typed=(-MAX_MAGNITUDE, MAX_MAGNITUDE), digits=6)
+    span = Range(low, high if high > low else low + abs(low) + 1, typed=(-MAX_MAGNITUDE, MAX_MAGNITUDE))
     return Number(session, name, tip, binding, span)
 
 

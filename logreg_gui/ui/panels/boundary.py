@@ -93,8 +93,11 @@ class BoundaryCard(Card):
         self.alternative = Button("Other remedy", "Apply this remedy", lambda: self._apply(self._verdict.alternative))
         for button in self.remedy, self.alternative:
             button.setObjectName("remedy")
-        views = *self._views, self._scale, self._solid, model, fill_button(session, "boundary")
-        self.column.addWidget(Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0)))
+        views = self._scale, self._solid, model, fill_button(session, "boundary")
+        header = Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0))
+        self.column.addLayout(top := box(*self._views, header, spacing=0))
+        for button in self._views:  # they stay put when the header takes a second row
+            top.setAlignment(button, Qt.AlignmentFlag.AlignTop)
         self.column.addWidget(self._splitter, 1)
         self.column.addWidget(self.left_out)
         self.column.addLayout(
@@ -108,7 +111,8 @@ class BoundaryCard(Card):
 
     def _show_scene(self, scene: Scene) -> None:
         flat, many, scored = len(scene.axes) == 1, len(scene.data.inputs) > 2, scene.shows_scores
-        self._title.setText("Fitted curve" if flat else "Decision boundary")
+        title = "Fitted curve" if flat else "Decision boundary"
+        self._title.setText("" if many else title)
         self._solid.setVisible(not flat and not scored)
         self._scale.setVisible(scene.positive is not None and (flat or scene.view.model_3d))
         for button, chosen in zip(self._views, (scored, not scored)):

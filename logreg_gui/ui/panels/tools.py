@@ -57,7 +57,7 @@ def spot_under(session: Session, pointer: Pointer, anywhere: bool = False) -> Sp
         return None
     distances, spots = pointer.distances(cloud.places), cloud.spots
     nearest = int(distances.argmin())
-    reach = session.theme.px(max(GRAB, diameters(spots, spots.totals[[nearest]])[0] / 2))
+    reach = session.theme.px(max(GRAB, diameters(cloud, spots.totals[[nearest]])[0] / 2))
     rows = session.scene.data.table.positions(spots.ids[spots.first[[nearest]]])
     return Spot(cloud, nearest, int(rows[0])) if len(rows) and (anywhere or distances[nearest] <= reach) else None
 

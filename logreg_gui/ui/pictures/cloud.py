@@ -18,6 +18,7 @@ EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn he
 class Cloud:
     spots: Spots
     places: Matrix  # spots × 2
+    largest: float = 48.0  # pixels across a marker, where there are few
 
 
 def straightened(scene: Scene) -> bool:
@@ -44,7 +45,7 @@ def plotted(scene: Scene, most: int = MOST_DOTS) -> Cloud:
     if len(scene.axes) == 2:
         return cloud
     heights = _proportions(scene, cloud) if shows_proportions(scene) else class_heights(scene)[cloud.spots.labels]
-    return Cloud(cloud.spots, np.column_stack([cloud.places[:, 0], heights]))
+    return Cloud(cloud.spots, np.column_stack([cloud.places[:, 0], heights]), largest=26)
 
 
 def places_of(scene: Scene, rows: Indices) -> Matrix:

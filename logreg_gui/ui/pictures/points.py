@@ -5,7 +5,6 @@ from functools import lru_cache
 import numpy as np
 
 from logreg_gui.analysis.derived import PULLS, STEP, SVM
-from logreg_gui.analysis.spots import Spots
 from logreg_gui.engine.arrays import Indices, Mask, Vector
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.pictures.cloud import Cloud, places_of
@@ -37,15 +36,20 @@ def marker_size(count: int) -> float:
     return 13 if count <= 60 else 11 if count <= 300 else 8.5 if count <= 900 else 6.5
 
 
-def error_ring(theme: Theme, size: float = 13) -> Symbol:
-    return Symbol("o", size, None, theme.ink, 0.9)
+def error_ring(theme: Theme, count: int = 0) -> Symbol:
+    """A few must stand out, and many must not bury the points."""
+    return Symbol("o", 13, None, theme.ink, 1.7 if count <= MOST_NUMBERS else 0.9)
 
 
-def diameters(spots: Spots, counts: Vector) -> Vector:
+def diameters(cloud: Cloud, counts: Vector) -> Vector:
     """Area is in proportion to the count, down to a size that can still be seen."""
+    spots = cloud.spots
     if len(spots) > MOST_MARKERS:
         return np.full(len(counts), DOT)
-    single, largest = marker_size(len(spots)), np.interp(len(spots), (12, 40, 300), (52, 34, 20))
+    single, largest = (
+        marker_size(len(spots)),
+        np.interp(len(spots), (12, 40, 300), (cloud.largest, min(cloud.largest, 32), 20)),
+    )
     unit = min(single, largest / np.sqrt(spots.totals.max(initial=1)))
     return np.round(2 * np.maximum(unit * np.sqrt(counts), min(single, SMALLEST))) / 2
 
@@ -62,7 +66,7 @@ def count_caption(cloud: Cloud) -> str:
 
 def point_marks(state: ViewState, cloud: Cloud, view: Viewport) -> list[Mark]:
     spots = cloud.spots
-    sizes = diameters(spots, spots.totals)
+    sizes = diameters(cloud, spots.totals)
     if len(spots) > MOST_MARKERS:
         return [_dots(cloud, view, state.theme), *_rings(state, cloud, sizes)]
     if state.model and (pulls := state.shown.get(PULLS)):
@@ -70,7 +74,8 @@ def point_marks(state: ViewState, cloud: Cloud, view: Viewport) -> list[Mark]:
         pulling = (spots.totals == 1) & (pulls.ids[own] == spots.ids[spots.first])
         sizes = np.where(pulling, sizes * (0.4 + np.round(7 * np.sqrt(pulls.force[own].clip(0, 1.5))) / 5), sizes)
     mixed = spots.counts.max(axis=0, initial=0) < spots.totals
-    pies = mixed if mixed.sum() <= MOST_PIES else np.zeros_like(mixed)
+    pies = mixed if state.scene.data.counts is None else spots.totals > 1  # groups all have one shape
+    pies = pies & (pies.sum() <= MOST_PIES)
     marks = _markers(state, cloud, sizes, np.flatnonzero(~pies))
     marks += _pies(cloud, sizes, pies, view, state.theme) if pies.any() else _smaller_classes(cloud, mixed, state.theme)
     return marks + _rings(state, cloud, sizes) + _numbers(state, cloud, sizes, view)
@@ -97,7 +102,7 @@ def _smaller_classes(cloud: Cloud, mixed: Mask, theme: Theme) -> list[Mark]:
     ranked = np.argsort(-counts, axis=0, kind="stable")
     rest = np.take_along_axis(counts, ranked, axis=0)[::-1].cumsum(axis=0)[::-1]
     for labels, cases in zip(ranked[1:], rest[1:]):
-        sizes = diameters(cloud.spots, cloud.spots.totals[mixed]) * np.sqrt(cases / rest[0])
+        sizes = diameters(cloud, cloud.spots.totals[mixed]) * np.sqrt(cases / rest[0])
         for label in np.unique(labels[cases > 0]).tolist():
             own = (labels == label) & (cases > 0)
             marks.append(Markers(places[own], class_symbol(theme, label, SMALLEST), sizes=sizes[own]))
@@ -110,14 +115,16 @@ def _pies(cloud: Cloud, sizes: Vector, pies: Mask, view: Viewport, theme: Theme)
         radius = size * theme.scale / 2 / np.abs(view.stretch)
         ends = 2 * np.pi * np.append(0, counts.cumsum()) / counts.sum()
         for label in np.flatnonzero(counts).tolist():
-            angles = np.linspace(ends[label], ends[label + 1], 25)
+            angles = np.linspace(ends[label], ends[label + 1], 33)
             rim = place + radius * np.column_stack([np.sin(angles), np.cos(angles)])
-            marks.append(Area(np.vstack([place, rim]), theme.classes[label], 1.0))
+            marks.append(
+                Area(rim if counts[label] == counts.sum() else np.vstack([place, rim]), theme.classes[label], 1.0)
+            )
     return marks
 
 
 def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> list[Mark]:
-    """Write beside each spot how many it holds, as "6/59" if some are of the positive class and some may not be."""
+    """Write under each spot how many it holds, as "6/59" if some are of the positive class and some may not be."""
     spots, scene, theme = cloud.spots, state.scene, state.theme
     several = np.flatnonzero((spots.totals > 1) & view.frame.holds(*cloud.places.T))
     if len(several) > MOST_NUMBERS:
@@ -128,10 +135,11 @@ def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> l
         text = f"{spots.totals[spot]:,.0f}"
         if scene.positive is not None and scene.data.counts is not None:
             text = f"{spots.counts[scene.data.classes.index(scene.positive), spot]:,.0f}/{text}"
-        pixel = view.pixels(cloud.places[spot]) + np.array([sizes[spot] * theme.scale / 2 - 3, 0])
+        pixel, reach = view.pixels(cloud.places[spot]), (sizes[spot] / 2 + 8) * theme.scale
+        pixel[1] += reach if pixel[1] + reach + theme.px(10) < view.height else -reach
         if (np.abs(written - pixel) > (theme.px(7 * len(text)), theme.px(12))).any(axis=1).all():
             written = np.vstack([written, pixel])
-            marks.append(Text(view.places(pixel), text, theme.ink, (0, 0.5), size=11))
+            marks.append(Text(view.places(pixel), text, theme.ink, size=11))
     return marks
 
 
@@ -140,7 +148,7 @@ def ringed(cloud: Cloud, chosen: Mask, symbol: Symbol, gap: float, sizes: Vector
     spots = np.flatnonzero(chosen)
     if len(cloud.spots) > MOST_MARKERS:
         spots = spots[:: len(spots) // MOST_RINGS_ON_DOTS + 1]
-    own = diameters(cloud.spots, cloud.spots.totals[spots]) if sizes is None else sizes[spots]
+    own = diameters(cloud, cloud.spots.totals[spots]) if sizes is None else sizes[spots]
     return [Markers(cloud.places[spots], symbol, sizes=own + gap)] if len(spots) else []
 
 

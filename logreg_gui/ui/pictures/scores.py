@@ -74,7 +74,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     wrong, caption = _errors(state, cloud, plane.rows.model.decide(z, scene.view.threshold))
     keys = class_keys(scene, theme) if state.for_export or len(scene.data.classes) > 5 else []
     colours, lines = _regions(state, plane, frame) if plane.exact else ([], _class_directions(state, plane, view))
-    points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme), 4)
+    points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme, int(wrong.sum())), 4)
     marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)
     marks += box_marks(state) + probe_marks(state, view)
     if state.for_export and wrong.any():
@@ -89,7 +89,9 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     if state.for_export and (edits := describe_edits(scene.data)):
         parts.append(f"Edited: {edits}.")
     bar = colour_bar(state) if plane.exact else None
-    return Picture(frame, _axes(plane, scene.data.target), marks, (), keys, None, bar, " ".join(filter(None, parts)))
+    return Picture(
+        frame, _axes(plane, frame, scene.data.target), marks, (), keys, None, bar, " ".join(filter(None, parts))
+    )
 
 
 def _errors(state: ViewState, cloud: Cloud, predicted: Indices) -> tuple[Mask, str]:
@@ -137,7 +139,7 @@ def _class_directions(state: ViewState, plane: ScorePlane, view: Viewport) -> li
     return marks
 
 
-def _axes(plane: ScorePlane, target: str) -> tuple[Axis, Axis]:
+def _axes(plane: ScorePlane, frame: Frame, target: str) -> tuple[Axis, Axis]:
     model = plane.rows.model
     if not plane.exact:
         return Axis("main direction of the class scores"), Axis("second direction of the class scores")
@@ -149,4 +151,6 @@ def _axes(plane: ScorePlane, target: str) -> tuple[Axis, Axis]:
         return Axis(across), Axis(f"log-odds of {names[2]} against the other two, averaged")
     inputs = [name for coding in model.dataset.codings.values() for name in coding.names]
     leading = inputs[int(np.abs(plane.loadings).argmax())][:LETTERS]
-    return Axis(across, scale=ScoreScale()), Axis(f"main direction left (most: {leading})")
+    return Axis(across, ScoreScale().ticks(*frame[:2]), scale=ScoreScale()), Axis(
+        f"main direction left (most: {leading})"
+    )

@@ -124,7 +124,7 @@ def model_in_3d(state: ViewState, width: float, height: float) -> Picture:
     grid, points = regions.section(model, scene, frame, CELLS, CELLS), plotted(scene, MOST_POINTS)
     seen = frame.holds(*points.places.T)
     places, labels = points.places[seen], points.spots.labels[seen]
-    sizes = diameters(points.spots, points.spots.totals)[seen] - 2
+    sizes = diameters(points, points.spots.totals)[seen] - 2
     z, lifted = grid.predictor(weights), model.predictor(weights, grid.values_at(*places.T))
     straight = model.binary and scene.view.scale == "predictor"
     if straight:
