@@ -110,7 +110,7 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
         remedy = STANDARDIZE if model.problem.scaling else ADD_L2 if model.problem.penalty.absent else None
         return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
-    if model.problem.penalty.firth and run.gradient_norm[-1] < 1e-6:
+    if model.problem.penalty.firth and run.gradient_norm[-1] * model.problem.cases < 1e-4:
         lowest = Remedy("Start at the lowest", lambda scene: start_at(scene, optimum.weights))
         return Verdict(f"{solver} found a local minimum, {gap}: Firth's objective is not convex.", lowest)
     unscaled = model.problem.scaling is not None

@@ -172,3 +172,12 @@ def test_a_large_model_gets_walds_intervals_and_says_so():
     results = fitted(Request(from_arrays(x, RANDOM.integers(0, 2, 3000)), (derived.INTERVALS,)))
     summary = report.summary(results, results[derived.INTERVALS], [])
     assert summary["interval_method"] == "wald" and "Wald's" in " ".join(summary["notes"])
+
+
+def test_a_local_minimum_of_firths_objective_is_called_that():
+    x = np.array([-1.0, -0.8, -0.6, -0.4, -0.2, 0.2, 0.4, 0.6, 0.8, 1.0, 40.0])
+    results = solved(from_arrays(x, (x > 0) * 1, model__penalty="firth"))
+    said = verdict(results)
+    assert "local minimum" in said.text
+    again = solved(said.remedy.edit(results.scene))
+    assert again.outcome(again.run) == "converged" and again.run.objective[-1] < results.run.objective[-1]

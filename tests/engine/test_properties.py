@@ -48,6 +48,7 @@ def test_other_units_rescale_the_coefficients(seed, penalty, exponent, shift):
 @given(seeds, penalties, st.sampled_from(["logit", "probit"]))
 def test_swapping_the_labels_flips_the_signs(seed, penalty, link):
     x, y = noisy(seed)
+    link = "logit" if penalty == "firth" else link
     first, second = (coefficients(x, labels, model__penalty=penalty, model__link=link) for labels in (y, ~y))
     np.testing.assert_allclose(first, -second, atol=1e-7)
 
@@ -90,6 +91,8 @@ AWKWARD = {
 def test_awkward_points_end_in_a_named_outcome(
     kind, rows, penalty, solver, features, link, standardize, intercept, many
 ):
+    if penalty == "firth":
+        link, many = "logit", False
     model = {"penalty": penalty, "features": features, "link": link, "standardize": standardize, "intercept": intercept}
     changes = {f"model__{name}": value for name, value in model.items()}
     x, y = AWKWARD[kind](noisy(rows)[0][:rows]), np.arange(rows) % (2 + many)

@@ -1,7 +1,7 @@
 """The Coefficients tab: the table with a picked coefficient's profile, the odds ratios and the equation."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 
 from logreg_gui.analysis.derived import COEFFICIENTS
 from logreg_gui.analysis.inference import PROFILE_PENDING, Inference, has_profile
@@ -67,7 +67,8 @@ class CoefficientsPage(Page):
         look, table = state.scene.look, results.get(COEFFICIENTS) if results else None
         shown = look.coefficients
         is_profiled = shown == "table" and table is not None and has_profile(table, look.profiled)
-        for widget, (name, _) in zip((self._table_view, self.plot, self._words), self.VIEWS):
+        views: tuple[QWidget, ...] = self._table_view, self.plot, self._words
+        for widget, (name, _) in zip(views, self.VIEWS):
             widget.setVisible(name == shown)
         for widget in self.profile, self._close:
             widget.setVisible(is_profiled)
