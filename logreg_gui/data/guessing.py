@@ -53,6 +53,7 @@ def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
                 could_be_labels and not column.is_date and not _is_identifier(column, position),
                 is_telling and len(words) == 1,
                 is_telling and len(words) == 1 and classes == 2,
+                position == 0 and _leads_coded_answers(table),
                 position == last and (is_text or classes == 2),
                 is_telling,
                 position == 0 and (is_text or classes == 2),
@@ -160,7 +161,7 @@ def _why_unusable(column: Column, position: int, table: Table) -> str | None:
         return None
     rows = int(column.counts.sum())
     if distinct > MAX_INPUT_LEVELS or distinct == rows or distinct > max(3, rows / 2):
-        return "is text with too many different values"
+        return "is free text"
     return None
 
 
@@ -202,7 +203,7 @@ def _survey_records(table: Table) -> set[str]:
     first = table.columns[0]
     if len(records) > 1 and SURVEY_SIGNS & set(keys.values()):
         return records | {name for name in table.names if name in ("Status", "Progress", "Finished")}
-    return {first.name} if folded(first.name) in FORM_TIMESTAMPS and first.is_date else set()
+    return {first.name} if folded(first.name) in FORM_TIMESTAMPS and (first.is_date or first.levels) else set()
 
 
 def _is_identifier(column: Column, position: int) -> bool:

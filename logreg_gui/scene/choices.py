@@ -76,7 +76,9 @@ class Choices:
     def remark(self, name: str) -> str:
         """Say what is wrong with a column, why it is left out, and what was decided about its cells."""
         column, reason = self.table[name], self.reasons.get(name)
-        said = [f"It {reason}."] if reason and reason != FAULTY and name not in self.roles else []
+        if reason and reason != FAULTY and name not in self.roles:
+            return f"It {reason}."
+        said = []
         for text in filter(None, (column.fault, column.note)):
             text = text.removeprefix(f"Column {name!r}").lstrip(",: ")
             said.append(text[0].upper() + text[1:])

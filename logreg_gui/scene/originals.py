@@ -38,7 +38,8 @@ def with_shared_levels(data: Data) -> Data:
 
 def _matched(now: Column, then: Column, values: np.ndarray, old_codes: np.ndarray) -> tuple[Column, Column]:
     """A level is found by its name or, if it was renamed, by what most of its rows hold now."""
-    levels, places = list(now.levels or ()), []
+    levels = list(now.levels or ())
+    places: list[float] = []
     for code, level in enumerate(then.levels or ()):
         held, counts = np.unique(values[(old_codes == code) & ~np.isnan(values)], return_counts=True)
         if level in levels:

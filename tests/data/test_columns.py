@@ -2,12 +2,13 @@
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 from numpy.testing import assert_array_equal
 
 from logreg_gui.data.reading import read_table, read_text
 from logreg_gui.data.reading.recoding import recoded, with_codes
 from logreg_gui.limits import InputError
-from logreg_gui.scene import files, sources
+from logreg_gui.scene import edits, files, sources
 from logreg_gui.scene.scene import Scene
 from tests.data.test_reading import column_of, texts
 
@@ -110,3 +111,17 @@ def test_numbers_with_a_word_among_them_can_be_categories():
     column = recoded(table["x"], table.ids, as_categories=True, missing=())
     assert (column.levels, column.fault) == (("1", "2", "10", "many"), None)
     assert "data row 4: 'many'" in recoded(column, table.ids, as_categories=False, missing=()).fault
+
+
+@pytest.mark.parametrize("names", [("ill", "b"), ("0", "1")])
+def test_a_renamed_class_that_became_an_input_can_be_saved_and_reverted(names):
+    table = read_text("x,old,new\n1,a,p\n2,b,p\n3,b,q\n4,a,q\n")
+    scene = Scene(sources.table_data(table, "t", "old", ["x"]))
+    for label, name in enumerate(names):
+        scene = edits.rename_class(scene, label, name)
+    renamed = scene.data.table.with_column(scene.data.table["old"].as_numbers())
+    data = sources.table_data(renamed, "t", "new", ["x", "old"])
+    as_released = Scene(replace(data, original=table))
+    for saved in sources.with_columns(scene, data), as_released:
+        opened = files.decode(files.encode(saved), "t")
+        assert texts(sources.reverted(opened).data.table["old"]) == [names[k] for k in (0, 1, 1, 0)]

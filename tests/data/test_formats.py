@@ -132,3 +132,17 @@ def test_sas_needs_no_pandas_and_damage_is_named(tmp_path):
     (tmp_path / "cut.sav").write_bytes((FILES / "trial.sav").read_bytes()[:300])
     with pytest.raises(InputError, match="not a sound SPSS"):
         read_table(tmp_path / "cut.sav")
+
+
+def test_a_surveys_tick_boxes_are_yes_or_no():
+    body = "".join(
+        f"{100 + n},{'Cat' * (n % 2)},{'Dog' * (n % 3 == 0)},{['Yes', 'No'][n % 4 // 2]}\n" for n in range(20)
+    )
+    table = read_text("Respondent ID,Pets,,Happy?\n,Cat,Dog,Response\n" + body)
+    assert guess_inputs(table, "Happy?") == ("Pets - Cat", "Pets - Dog")
+    assert texts(table["Pets - Dog"])[:3] == ["yes", "no", "no"]
+
+
+def test_labels_and_gaps_in_the_first_row_make_no_header():
+    table = read_text("p,y,?,2\n" + "e,n,y,2\np,y,n,more\ne,y,y,4\n" * 6)
+    assert (len(table), table["Column 4"].levels) == (19, ("2", "4", "more"))

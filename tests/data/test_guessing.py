@@ -106,3 +106,7 @@ def test_a_survey_tools_records_are_neither_target_nor_inputs():
     records = {"StartDate": days, "Duration (in seconds)": SIZES, "ResponseId": [f"R_{n}" for n in ROWS]}
     table = table_of(records | {"Q1": SIZES, "Q2": ["a", "b"] * 20, "Finished": ["True"] * 39 + ["False"]})
     assert (guess_target(table), guess_inputs(table, "Q2")) == ("Q2", ("Q1",))
+
+
+def test_without_a_header_the_class_may_lead_coded_answers():
+    assert guess_target(read_text("left,y,n,y,n\nright,n,y,n,y\n" * 9)) == "Column 1"

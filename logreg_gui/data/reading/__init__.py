@@ -103,7 +103,7 @@ def _check_length(file: BinaryIO) -> None:
     file.seek(0)
     rows = 0
     while (block := file.read(200_000)) and b'"' not in block:
-        rows += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+        rows += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
         check_rows(rows)
 
 

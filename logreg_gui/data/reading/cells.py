@@ -28,7 +28,9 @@ UNCOMPUTED = "#NOT_STORED!"  # stands for a workbook's formula that has no store
 # Labels among words, gaps among numbers. Na is sodium, and Nan and Nat are names.
 MAY_BE_LABEL = re.compile(r"(?i:none|nil|missing)|Na|Nan|Nat|nat|NAT")
 _MISSING = {"na", "n/a", "n.a.", "<na>", "nan", "-nan", "nat", "null", "\\n", "?", ".", "..", "-", "--", "–", "—"}
-_OTHER_MISSING = re.compile(r"none|nil|missing|#(?:n/a|nv|n/d|[^\W\d]{3,}(?:/0)?[!?]|#+)|err:\d+", re.IGNORECASE)
+_OTHER_MISSING = re.compile(
+    r"none|nil|missing|\.[a-z]|#(?:n/a|nv|n/d|[^\W\d]{3,}(?:/0)?[!?]|#+)|err:\d+", re.IGNORECASE
+)
 # Has a digit, and is not a code or a name: a million of those should not each be tried as a number and a date.
 _MAY_BE_VALUE = re.compile(
     r"(?![a-z][\w-]*$|(?!jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec)[a-z]{4}).*\d|[+-]?inf(?:inity)?$", re.IGNORECASE

@@ -5,10 +5,12 @@ from array import array
 from collections.abc import Sequence
 from contextlib import suppress
 from math import isnan, nan
-from typing import cast
+from operator import itemgetter
+from typing import Any, cast
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from logreg_gui.data.reading.cells import NUMBER, WORD, Cells, Row, interpret, tidy
 from logreg_gui.data.table import Values
@@ -84,7 +86,8 @@ class Collector:
         self._code(texts)
 
     def _code(self, texts: Sequence[str]) -> None:
-        self._codes.append(np.fromiter(map(self._known.__getitem__, texts), np.intp, len(texts)))
+        codes = itemgetter(*texts)(self._known) if len(texts) > 1 else [self._known[text] for text in texts]
+        self._codes.append(_as_array(codes, "q"))
 
     def _plain_numbers(self, texts: Sequence[str]) -> Values | None:
         """Convert the cells that `interpret` would hand to `float`. None while the decimal mark is in doubt."""
@@ -108,5 +111,8 @@ class Collector:
         return _as_array(numbers)
 
 
-def _as_array(numbers: list[float]) -> Values:
-    return np.frombuffer(bytearray(struct.Struct(f"{len(numbers)}d").pack(*numbers)))  # twice as fast as np.array
+def _as_array(numbers: Sequence[float], kind: str = "d") -> NDArray[Any]:
+    """Twice as fast as np.array."""
+    values = np.empty(len(numbers), kind)
+    struct.pack_into(f"{len(numbers)}{kind}", values.data, 0, *numbers)
+    return values

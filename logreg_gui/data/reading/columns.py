@@ -39,6 +39,7 @@ class Declared:
     levels: tuple[str, ...] | None = None  # in order
     missing: tuple[str, ...] = ()  # beside the usual texts, such as NA
     role: Role | None = None
+    tick: str = ""  # a survey's option: a column that holds only this text is a box that was ticked or left empty
 
 
 @dataclass(frozen=True)
@@ -53,13 +54,18 @@ class Context:
 
 def guess_column(name: str, cells: Cells, declared: Declared, context: Context, progress: Progress) -> Column:
     cells = with_missing(cells, declared.missing)
+    if declared.tick and cells.count(WORD) and set(cells.texts) == {"", declared.tick}:
+        note = f"Column {name!r}: an empty cell is read as a box that was not ticked."
+        return Column(name, (cells.kinds == WORD).astype(float), ("no", "yes"), note=note)
     kind = WORD if declared.levels else kind_of_column(cells)
     if declared.is_category and cells.count(WORD):
         kind = WORD
-    notes = []
+    notes: list[str] = []
     if kind == NUMBER:
         cells, kind, notes = _settle_durations(cells)
     if kind == WORD:
+        if cells.count(NUMBER) > cells.count(WORD) > 0 and not declared.is_category and not declared.levels:
+            notes.append("words stand among its numbers, so it is read as categories")
         cells = cells.with_kind(_labels_like_gaps(cells, declared.missing), WORD)
     column = make_column(name, cells, kind, declared.levels, context, progress)
     if kind == NUMBER and not notes:

@@ -57,7 +57,8 @@ def find_dialect(lines: Sequence[str]) -> Dialect:
     if declared := re.match(r'"?sep=([!#-~\t ])"?\s*\n', text, re.IGNORECASE):
         return Dialect(declared[1], quote)
     scores = {separator: _score(text, Dialect(separator, quote)) for separator in SEPARATORS if separator in text}
-    if not any(scores.values()) or _SPACED.search(text):
+    is_even = len({len(line.split()) for line in lines}) == 1 and set(SEPARATORS).isdisjoint(lines[0])
+    if is_even or not any(scores.values()) or _SPACED.search(text):
         scores[" "] = _score(text, Dialect(" ", quote))
     best = max(scores, key=scores.__getitem__)
     return Dialect(best if scores[best] else ",", quote)

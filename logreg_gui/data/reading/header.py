@@ -73,6 +73,8 @@ def find_header(rows: Sequence[Row], chosen: int | None = None) -> Header:
         titles = titles if line.is_units else _completed(titles, line.texts)
     data = [line for line in below if line.index >= start]
     titles, declared = declared_in_names(_without_hash(titles, data))
+    if below and _has_survey_details(below[0]):
+        declared = tuple(Declared(tick=text) for text in below[0].texts)
     if _has_row_names(titles, data):
         titles = ("", *titles)
     if not titles[0] and _are_names(data):
@@ -88,7 +90,7 @@ def _choose(lines: list[Line]) -> Line | None:
     if not any(line.values for line in lines):
         top = list(takewhile(lambda line: not line.labels, lines[:5])) or lines[:1]
         first = max(top, key=lambda line: len(line.filled))
-        return None if first.labels == len(first.filled) else first
+        return None if 2 * first.labels > len(first.filled) else first
     headings: list[Line] = []
     for position, line in enumerate(lines):
         if line.misfits > line.values or (not headings and _is_numbered(line, lines[position + 1 :])):
@@ -142,13 +144,14 @@ def _above_survey_details(lines: list[Line]) -> Line | None:
 
 
 def _has_survey_details(line: Line) -> bool:
-    return not line.values and not line.labels and any(map(_SURVEY_DETAIL.fullmatch, line.filled))
+    is_unlike_data = not line.values and (not line.labels or line.strangers + line.misfits > 0)
+    return is_unlike_data and any(map(_SURVEY_DETAIL.fullmatch, line.filled))
 
 
 def _is_more_header(line: Line) -> bool:
     """Recognise units, remarks and the questions of a survey: nothing in them is like the rows below."""
     if line.values or line.labels:
-        return False
+        return _has_survey_details(line)
     has_questions = any(text.endswith("?") or text.count(" ") > 2 for text in line.filled)
     is_odd = line.misfits > 1 or line.misfits + line.strangers > (1 if has_questions else 2)
     return line.is_units or is_odd or _is_comment(line) or _has_survey_details(line)

@@ -67,7 +67,8 @@ def split(text: str, dialect: Dialect) -> tuple[Batch, str]:
     counts = row_ends + 1  # of cells, up to each row's end
     if is_spaced:
         is_cell = np.diff(ends, prepend=-1) > 1
-        cells, counts = list(compress(cells, is_cell.tolist())), np.cumsum(is_cell)[row_ends]
+        cells = list(compress(cells, is_cell.tolist()))
+        counts = np.cumsum(is_cell, dtype=np.intp)[row_ends]
     return Batch(cells, np.diff(counts, prepend=0), is_text=True), codes[length:].tobytes().decode()
 
 

@@ -36,7 +36,8 @@ def kind_of_column(cells: Cells) -> int:
     elif are_synonyms({cells.texts[code].lower() for code in [*distinct_words, *cells.used(kind)]} | {"0", "1"}):
         return WORD if set(np.unique(cells.numbers[~np.isnan(cells.numbers)])) <= {0, 1} else kind
     is_scale = all(cells.counts[code] > 1 and _RANGE.fullmatch(cells.texts[code]) for code in distinct_words)
-    return WORD if is_scale or words > numbers + dates else kind  # a scale is 0, 1, 2, 3+
+    are_common = kind == NUMBER and cells.counts[distinct_words].min() >= max(3, numbers / 10)
+    return WORD if is_scale or are_common or words > numbers + dates else kind  # 0, 1, 2, 3+ or 2, 4, more
 
 
 def proven_reading(cells: Cells, kind: int) -> int | None:

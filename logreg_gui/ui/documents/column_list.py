@@ -14,7 +14,7 @@ from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import explain, shortened
 from logreg_gui.ui.widgets.text_table import ROOT, Index
 
-WIDTHS = {"Column": 11, "Role": 5.5, "Kind": 6.5, "Remarks": 0}  # in lines of text; the last takes the rest
+WIDTHS = {"Column": 10, "Role": 5, "Kind": 5, "Remarks": 0}  # in lines of text; the last takes the rest
 Item = Qt.ItemDataRole
 
 

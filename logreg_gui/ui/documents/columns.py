@@ -86,9 +86,9 @@ class ColumnsDialog(Dialog):
         form = QGridLayout()
         form.setVerticalSpacing(2)
         titles = label("Role"), label("Kind"), label("Missing codes"), self._level_label
-        for position, (title, widget) in enumerate(zip(titles, (self.role, self.kind, self.codes, self.level))):
-            form.addWidget(title, 0, position)
-            form.addWidget(widget, 1, position)
+        for position, field in enumerate((self.role, self.kind, self.codes, self.level)):
+            form.addWidget(titles[position], 0, position)
+            form.addWidget(field, 1, position)
             form.setColumnStretch(position, 1)
         top = box(self._sheet_label, self.sheet, self._header_label, self.header, None, self.search, spacing=8)
         left = box(top, self.columns, form, self.about, down=True, spacing=6)
