@@ -135,7 +135,7 @@ def score_plane(rows: ShownRows, run: Run, previous: ScorePlane | None) -> Score
         centred -= centred.mean(axis=1, keepdims=True)
         # The last term keeps out the direction that raises every score alike, even where nothing varies.
         spreads, axes = np.linalg.eigh(centred @ centred.T - 1.0 / len(scores))
-        contrasts = _unflipped(axes.T[::-1][:2], previous and previous.contrasts)
+        contrasts = _unflipped(axes.T[::-1][:2], previous.contrasts if previous else None)
         total = spreads[1:].sum()
         return ScorePlane(rows, last, contrasts, share=spreads[-2:].sum() / total if total > 1e-9 else 1.0)
     contrasts = np.ones((1, 1)) if model.binary else CONTRASTS[:1, :2]
@@ -144,7 +144,7 @@ def score_plane(rows: ShownRows, run: Run, previous: ScorePlane | None) -> Score
     slopes = rows.along @ centred / (centred @ centred or 1.0)
     left = rows.along - np.outer(slopes, centred)
     loadings = np.linalg.eigh(left @ left.T)[1][:, -1] @ rows.directions
-    loadings = _unflipped(loadings[None], previous and previous.loadings)[0]
+    loadings = _unflipped(loadings[None], previous.loadings if previous else None)[0]
     mix = rows.directions @ loadings
     slope = float(mix @ slopes)
     return ScorePlane(rows, last, contrasts, mix @ left, loadings, (slope, -slope * float(score.mean())))

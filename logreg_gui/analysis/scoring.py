@@ -68,7 +68,7 @@ def score_table(model: Model, weights: Vector, threshold: float, data: Data, tab
     """`data` is what the model was fitted to. Rows that cannot be predicted or scored are skipped, with a note."""
     columns, unseen = _matched(model, table)
     z = predictors(model, weights, columns)
-    known, notes = np.isfinite(z).all(axis=0), []
+    known, notes = np.asarray(np.isfinite(z).all(axis=0)), []
     missing = ~table.complete_rows(columns)
     for name, coding in model.dataset.codings.items():
         missing |= np.isnan(columns[name]) & (coding.levels is None)
@@ -93,7 +93,7 @@ def score_table(model: Model, weights: Vector, threshold: float, data: Data, tab
     return Scored(table, names, chances, predicted, int(counts.sum()), scores, auc, tuple(notes))
 
 
-def _outcomes(model: Model, data: Data, table: Table, notes: list[str]) -> tuple[Vector, Values, Values]:
+def _outcomes(model: Model, data: Data, table: Table, notes: list[str]) -> tuple[Vector, Vector, Vector]:
     """Return what happened: rows of the table, their positions among the model's classes, and their cases."""
     rows, grouping = np.arange(len(table)), data.grouping
     if absent := _absent(table, [grouping.successes, grouping.other] if grouping else [data.target]):

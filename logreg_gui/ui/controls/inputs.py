@@ -63,7 +63,8 @@ class InputList(QWidget):
         super().__init__()
         self._session, self._names, self._lines, self._name_width = session, names, lines, name_width
         self._in_view: Sequence[str] = ()
-        self.search, self._bar = QLineEdit(clearButtonEnabled=True), QScrollBar(pageStep=lines)
+        self.search, self._bar = QLineEdit(clearButtonEnabled=True), QScrollBar()
+        self._bar.setPageStep(lines)
         self._none = label("No input has this in its name.", "muted")
         self._fields = Group(self._meaning, self._build, spacing=0)
         explain(self.search, "Find an input", "Type a part of an input's name.")

@@ -51,7 +51,7 @@ class BoundaryPlot(LivePlot):
 
     def _on_probe(self, pointer: Pointer) -> bool:
         """Under a curve, all of the probe's upright line can be held."""
-        for mark in self.picture.marks:
+        for mark in self.picture.backdrop:
             if isinstance(mark, Markers) and mark.name == "Probe":
                 place = (
                     mark.places if len(self.session.scene.axes) == 2 else np.array([mark.places[0], pointer.place[1]])

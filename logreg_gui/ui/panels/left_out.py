@@ -32,7 +32,7 @@ def effect(state: ViewState) -> str:
     if whole.optimum.separation:
         return f"{without}. With all rows the classes separate, so there is no finite fit to compare with."
     changes = largest_changes(whole, model, optimum)[:MOST_NAMED]
-    spelled = ", ".join(f"{name} {before:.3g} → {after:.3g}" for name, before, after in changes)
+    spelled = ", ".join(f"{name} " + f"{before:.3g} → {after:.3g}".replace("-", "−") for name, before, after in changes)
     return f"{without}, the optimum moves: {spelled}." if changes else f"{without}."
 
 

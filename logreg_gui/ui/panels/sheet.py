@@ -82,6 +82,7 @@ class SheetView(QTableView):
         self._session, self.cells = session, SheetModel(session)
         self._sorting = TaskQueue(self, session.pacer)
         self._selection = self._before_range = session.interaction.selection
+        self._removing = False
         self._measured: object = None
         self.setModel(self.cells)
         self.setItemDelegate(CellPainter(self.cells, session, self))
@@ -146,13 +147,13 @@ class SheetView(QTableView):
         first, last = sorted(self.rowAt(y) for y in (rect.top(), rect.bottom()))
         if first < 0 or not command & (Flag.Select | Flag.Toggle):
             return
-        if not command & Flag.Current:
-            self._before_range = self._selection
-        if command & Flag.Clear:
-            self._before_range = self._selection[:0]
         ids = whole_lines(self._session.scene.data, np.sort(self.cells.ids_on(slice(first, last + 1))))
+        if command & Flag.Clear:
+            self._before_range, self._removing = ids[:0], False
+        elif not command & Flag.Current:  # a click with Ctrl begins another range
+            self._before_range, self._removing = self._selection, holds(self._selection, ids[0])
         if len(self._before_range):
-            ids = (np.setxor1d if command & Flag.Toggle else np.union1d)(self._before_range, ids)
+            ids = (np.setdiff1d if self._removing else np.union1d)(self._before_range, ids)
         self._selection = ids
         self._session.interact(selection=ids)
 

@@ -61,7 +61,7 @@ def current_plane(state: ViewState) -> ScorePlane | None:
 
 def scored_cloud(state: ViewState) -> Cloud | None:
     plane = current_plane(state)
-    return plane and Cloud(plane.rows.spots, plane.places(plane.rows.predictor(state.weights())))
+    return Cloud(plane.rows.spots, plane.places(plane.rows.predictor(state.weights()))) if plane else None
 
 
 def scores_picture(state: ViewState, width: float, height: float) -> Picture:
@@ -104,7 +104,7 @@ def _errors(state: ViewState, cloud: Cloud, predicted: Indices) -> tuple[Mask, s
         return errors > 0, f"{count} are misclassified."
     if grouped:
         return errors > spots.totals / 2, f"{count} are misclassified; a ring marks a group where most are."
-    only_some = len(spots) > MOST_MARKERS and np.count_nonzero(errors) >= MOST_RINGS_ON_DOTS
+    only_some = len(spots) > MOST_MARKERS and int(np.count_nonzero(errors)) >= MOST_RINGS_ON_DOTS
     return errors > 0, f"{count} are misclassified, and {'some are ' * only_some}ringed."
 
 
