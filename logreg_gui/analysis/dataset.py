@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.analysis.cases import Cases, row_hashes
 from logreg_gui.analysis.splits import hold_out
 from logreg_gui.data.table import FIRST_PLACED_ID, Column
-from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
+from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector, stacked
 from logreg_gui.engine.features import Inputs, check_size
 from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import Data, Factor, Term
@@ -161,7 +161,7 @@ def _codings(data: Data, rows: slice | Mask | Indices, all_levels: bool) -> dict
 
 
 def _encoded(codings: dict[str, Coding], rows: slice | Mask | Indices) -> Matrix:
-    return np.vstack([coding.encode(coding.column.values[rows]) for coding in codings.values()])
+    return stacked([coding.encode(coding.column.values[rows]) for coding in codings.values()])
 
 
 def _unseen(codings: dict[str, Coding], rows: Indices) -> tuple[str, ...]:

@@ -134,9 +134,14 @@ class Column:
         return self._as_categories if self.levels is None else self
 
     @cached_property
+    def distinct(self) -> Values:
+        return np.unique(self.known)
+
+    @cached_property
     def _as_categories(self) -> "Column":
-        distinct = np.unique(self.known)
-        codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
+        distinct, codes = self.distinct, self.values
+        if not np.array_equal(distinct, range(len(distinct))):  # labels often are their own codes
+            codes = np.where(np.isnan(self.values), np.nan, np.searchsorted(distinct, self.values))
         return replace(self, values=codes, levels=tuple(map(self.text, distinct)), is_date=False, spellings={})
 
 

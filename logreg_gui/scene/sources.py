@@ -153,7 +153,7 @@ def table_data(
     for column in labels, *(table[name] for name in names):
         if column.fault:
             raise InputError(column.fault)
-    distinct = len(labels.levels or np.unique(labels.known))
+    distinct = len(labels.levels or labels.distinct)
     if distinct > MAX_CLASSES:
         raise InputError(
             f"Target {labels.name!r} has {distinct:,} different values; the limit is {MAX_CLASSES} classes."
@@ -266,8 +266,9 @@ def _fitted_frame(scene: Scene) -> Frame:
     rows = table.complete_rows(scene.axes)
     if not rows.any():
         return CANVAS
+    shown = slice(None) if rows.all() else rows
     columns = table[scene.axes[0]], table[scene.axes[-1]]
-    x, y = (np.array([-0.4, len(c.levels) - 0.6]) if c.levels else c.values[rows] for c in columns)
+    x, y = (np.array([-0.4, len(c.levels) - 0.6]) if c.levels else c.values[shown] for c in columns)
     frame = Frame.around(x, y, 0.09)
     # Values can be too near zero to be told apart on an axis.
     across, up = (span if drawable(span + span) else (-1.0, 1.0) for span in (frame[:2], frame[2:]))
