@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QToolButton, QWidget
 
 import pyqtgraph as pg  # isort: skip
 
@@ -266,6 +266,10 @@ class Plot(pg.GraphicsView):
     def _let_go(self) -> None:
         self.drag = None
         self.released.emit()
+
+    def close(self) -> bool:
+        """pyqtgraph's own destroys the viewport, which crashes if the mouse is over it."""
+        return QWidget.close(self)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self._show_overlay()
