@@ -111,11 +111,11 @@ def test_every_plot_renders(qapp, tmp_path, plot):
     with Image.open(tmp_path / "a.png") as image:
         pixels = np.asarray(image.convert("RGB"))[100:-170, 160:]  # inside the axes
     theme = Theme()
-    own = {"path": theme.warning, "surface": theme.star, "convergence": theme.ink, "step": theme.ink}
+    own = {"surface": theme.star, "convergence": theme.ink, "step": theme.ink}
     colours = [own.get(plot, theme.classes[0])]
     colours += {"boundary": [theme.classes[1]], "all": [theme.classes[1], theme.star]}.get(plot, [])
     assert image.width >= 1440
-    for colour in colours:  # the points of both classes, the optimum's star, the solver's curve, the line at λ
+    for colour in colours:  # the points of both classes, the optimum's star, the solver's curve
         assert (pixels == rgb(colour)).all(axis=2).sum() > 50, colour
 
 

@@ -2,16 +2,19 @@
 
 import weakref
 from dataclasses import replace
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QBuffer, QPoint, QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QToolButton
 
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.plotting.compound import heat_map
-from logreg_gui.ui.plotting.marks import Lines, Markers, Rule, Symbol, line
+from logreg_gui.ui.plotting.marks import Lines, Markers, Rule, Symbol, Text, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.plotting.ticks import log_axis
@@ -107,6 +110,20 @@ def test_the_legend_leaves_the_corner_that_a_curve_crosses(plot):
     plot.display(replace(CHART, backdrop=curves, legend=[Key("<b>bold</b>", RED)]), THEME)
     assert plot.chart.legend.sceneBoundingRect().contains(pixel(plot, 0.2, -3.85))
     assert plot.chart.legend.items[0][1].item.toPlainText() == "<b>bold</b>"
+
+
+def test_a_text_does_not_clip_what_follows_it_in_svg(plot):
+    buffer, svg = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    plot.display(replace(CHART, backdrop=[Text((1, -3), "first", BLUE)], marks=[CURVE]), THEME)
+    with QPainter(svg) as painter:
+        plot.paint_onto(painter, QRectF(plot.rect()), vector=True)
+    root = ElementTree.fromstring(buffer.data().data())
+    text_clip, curve_clip = (
+        next(group.get("clip-path") for group in root.iterfind(".//*[@clip-path]") if group.find(path) is not None)
+        for path in (f"*/*[@fill='{BLUE}']", f"*[@stroke='{RED}']/*")
+    )
+    assert text_clip != curve_clip
 
 
 def test_a_weak_cache_answers_again_and_keeps_no_table_alive():

@@ -1,7 +1,6 @@
 """The Data section: which points, and which of their columns are plotted."""
 
 from collections.abc import Callable
-from functools import lru_cache
 
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
@@ -17,6 +16,7 @@ from logreg_gui.ui.controls.inputs import InputList
 from logreg_gui.ui.controls.section import Note, Section
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Button, Card, box, label
+from logreg_gui.weak_cache import weak_cache
 
 SOURCES = {name: title for name, (title, _) in GENERATORS.items()} | {name: p.label for name, p in PRESETS.items()}
 RESHUFFLE_TIP = "Draw another sample. This also reshuffles batches, random starts and the hold-out."
@@ -97,7 +97,7 @@ class HeldInputs(QWidget):
             self._few.refresh(scene)
 
 
-@lru_cache(1)
+@weak_cache(1)
 def about(data: Data) -> str:
     if data.original is None:
         return ""

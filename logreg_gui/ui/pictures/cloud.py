@@ -1,7 +1,6 @@
 """Where the rows stand on the plot of two inputs, or under the curve of one."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
@@ -9,6 +8,7 @@ from logreg_gui.analysis.spots import Spots, gather
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.links import LINKS
 from logreg_gui.scene.scene import Data, Scene
+from logreg_gui.weak_cache import weak_cache
 
 MOST_DOTS = 200_000  # beyond this, an even selection of the rows is drawn
 EDGE = 6.0  # on the predictor's scale the points lie at ±∞, and are drawn here
@@ -70,7 +70,7 @@ def _proportions(scene: Scene, cloud: Cloud) -> Vector:
     return np.where(shares == 1, EDGE, np.interp(shares, link.probability(heights), heights))
 
 
-@lru_cache(2)
+@weak_cache(2)
 def _gathered(data: Data, axes: tuple[str, ...], by_class: bool, most: int) -> Cloud:
     table, counts = data.table, data.row_counts
     usable = table.complete_rows((data.target, *data.inputs)) & data.kept

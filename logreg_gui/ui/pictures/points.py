@@ -1,7 +1,5 @@
 """The marks for the data's rows, wherever they stand. A spot's area grows with the cases that it holds."""
 
-from functools import lru_cache
-
 import numpy as np
 
 from logreg_gui.analysis.derived import PULLS, STEP, SVM
@@ -12,6 +10,7 @@ from logreg_gui.ui.plotting.marks import Area, Image, Mark, Markers, Symbol, Tex
 from logreg_gui.ui.plotting.picture import Key
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import CLASS_SHAPES, Theme, packed, rgb
+from logreg_gui.weak_cache import weak_cache
 
 MOST_MARKERS = 3_000  # beyond this, points are dots in an image
 MOST_RINGS_ON_DOTS = 300
@@ -179,7 +178,7 @@ def left_out_marks(scene: Scene, theme: Theme, keys: list[Key]) -> list[Mark]:
     return [Markers(places_of(scene, rows), symbol)]
 
 
-@lru_cache(1)
+@weak_cache(1)
 def _dots(cloud: Cloud, view: Viewport, theme: Theme) -> Image:
     """Each cell mixes the colours of its cases, and is the more opaque the more it holds."""
     spots, places = cloud.spots, cloud.places

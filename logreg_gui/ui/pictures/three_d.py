@@ -91,6 +91,11 @@ def _quads(size: int) -> Indices:
     return first[:, None] + np.array([0, 1, size + 1, size])
 
 
+def _reading(mesh: Mesh, name: str, heights: Matrix) -> Mesh:
+    """The readout gives the true height, also where the box cuts the surface off."""
+    return replace(mesh, describe=lambda corner: f"{name}: {heights.flat[corner]:.4g}")
+
+
 def surface_in_3d(state: ViewState, width: float, height: float) -> Picture:
     if state.model is None or (surface := state.shown.get(LOSS_SURFACE)) is None:
         return waiting(state, "The loss surface")
@@ -102,7 +107,9 @@ def surface_in_3d(state: ViewState, width: float, height: float) -> Picture:
     colours = height_colours(theme).take((heights.shade[cells] * 255).astype(np.intp), mode="clip")
     rings = heights.lines
     marks: list[Mark] = [
-        project.mesh(heights.objective[cells].clip(low, high), colours),
+        _reading(
+            project.mesh(heights.objective[cells].clip(low, high), colours), "objective", heights.objective[cells]
+        ),
         Lines(project(rings, heights.objective_under(np.nan_to_num(rings)).clip(low, high)), theme.ink, 1, 0.16),
     ]
     for k in state.back_to_front:
@@ -152,9 +159,10 @@ def model_in_3d(state: ViewState, width: float, height: float) -> Picture:
     marks: list[Mark] = []
     if model.binary:
         level = project(outline(frame), cut)
-        marks += [project.mesh(heights.clip(low, cut), colours, heights <= cut), *dots(raised <= cut)]
+        below = project.mesh(heights.clip(low, cut), colours, heights <= cut)
+        marks += [_reading(below, name, heights), *dots(raised <= cut)]
         marks += Area(level, theme.ink, 0.1), Lines(level, theme.ink, 1, 0.45)
-    marks.append(project.mesh(heights.clip(cut, high), colours, heights > cut))
+    marks.append(_reading(project.mesh(heights.clip(cut, high), colours, heights > cut), name, heights))
     if model.binary:
         boundary = project(contours(grid.x, grid.y, heights, [cut]), cut)
         marks.append(Lines(boundary, theme.solvers[state.selected], 2.2, 0.8))

@@ -1,5 +1,6 @@
 """The widget that shows a Picture, and reports the mouse in the picture's own units."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -15,7 +16,7 @@ from PySide6.QtGui import (
     QSinglePointEvent,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene, QSizePolicy, QStyleOptionGraphicsItem, QToolButton, QWidget
 
 import pyqtgraph as pg  # isort: skip
 
@@ -168,14 +169,24 @@ class Plot(pg.GraphicsView):
 
     def paint_onto(self, painter: QPainter, target: QRectF, vector: bool) -> None:
         """Paint for an export, at any scale. The plot is then of no more use on screen."""
-        scale = painter.worldTransform().m11() * target.width() / self.width()
-        for item in self.scene().items():
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(target.topLeft())
+        painter.scale(target.width() / self.width(), target.height() / self.height())
+        scale, option = painter.worldTransform().m11(), QStyleOptionGraphicsItem()
+        # Item by item, because Qt's SVG writer never restores a clip, and a scene relies on that.
+        for item in _back_to_front(self.chart):
             if isinstance(item, pg.GraphicsItem) and (vector or scale != 1):
-                item.setCacheMode(QGraphicsItem.CacheMode.NoCache)
                 item.setExportMode(True, {"resolutionScale": scale})
                 item.vector = vector
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self.scene().render(painter, target, QRectF(self.rect()))
+            painter.save()
+            painter.setClipRect(self.chart.area if self.chart.vb.isAncestorOf(item) else QRectF(self.rect()))
+            painter.setTransform(item.sceneTransform(), combine=True)
+            painter.setOpacity(item.effectiveOpacity())
+            option.exposedRect = item.boundingRect()
+            item.paint(painter, option, self.viewport())
+            painter.restore()
+        painter.restore()
 
     def _pointer(self, event: QSinglePointEvent) -> Pointer:
         pixel = np.array((event.position() - self.chart.area.topLeft()).toTuple())
@@ -283,3 +294,10 @@ class Plot(pg.GraphicsView):
         if event:  # pyqtgraph also calls this while it is being built
             self.display(self.picture, self._theme, self._dimmed)
             self.resized.emit()
+
+
+def _back_to_front(item: QGraphicsItem) -> Iterator[QGraphicsItem]:
+    if item.isVisible():
+        yield item
+        for child in item.childItems():
+            yield from _back_to_front(child)
