@@ -21,6 +21,13 @@ def as_in_the_app():
         yield
 
 
+@pytest.fixture(scope="session")
+def qapp_cls():
+    from logreg_gui.ui.window.application import Application
+
+    return Application
+
+
 @pytest.fixture
 def open_window(qapp, tmp_path, monkeypatch):
     """Open windows with a home of their own. A fault in one, or a thread that it leaves, fails the test."""

@@ -1,6 +1,7 @@
 """The command line: the window, `fit` and `render`."""
 
 import gc
+import io
 import os
 import sys
 
@@ -9,6 +10,9 @@ def prepare_process() -> None:
     # A second BLAS thread is rarely faster at these sizes, and competes with the window. It is read at import.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.disable()  # importing makes many objects and no garbage; the window collects for itself
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):  # Windows gives a pipe a code page, which cannot spell λ
+            stream.reconfigure(encoding=stream.encoding if stream.isatty() else "utf-8", errors="backslashreplace")
 
 
 def main(argv: list[str] | None = None) -> int:

@@ -1,7 +1,6 @@
 """What each command does. Only the window and `render` import Qt."""
 
 import gc
-import io
 import json
 import sys
 from pathlib import Path
@@ -57,8 +56,6 @@ def run(words: list[str]) -> int:
         add("--theme", choices=("light", "dark", "contrast"), default="light")
     parser.add_scene_options()
     args = parser.parse_args(words[command != "window" :], Options())
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe cannot spell λ
     if command != "window":
         gc.freeze()  # the modules stay for good
         gc.enable()

@@ -33,7 +33,7 @@ def require_qt(with_display: bool) -> None:
         return
     if not with_display:
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb")
+    platform = os.environ.get("QT_QPA_PLATFORM") or ("wayland" if _wayland_answers() else "xcb")
     missing = [
         package for name, package in (ALWAYS | ON_X11 if platform == "xcb" else ALWAYS).items() if not _loads(name)
     ]
@@ -41,7 +41,7 @@ def require_qt(with_display: bool) -> None:
         raise InputError(
             f"Qt needs system libraries that are missing. On Debian or Ubuntu: sudo apt install {' '.join(missing)}"
         )
-    if platform == "xcb" and not _display_answers():
+    if platform == "xcb" and not _x11_answers():
         raise InputError(
             "There is no display to open the window on. Run it on a desktop, over `ssh -X`, or with `xvfb-run` "
             "(sudo apt install xvfb). `logreg-gui fit` and `logreg-gui render` need no display."
@@ -56,7 +56,18 @@ def _loads(library: str) -> bool:
     return True
 
 
-def _display_answers() -> bool:
+def _wayland_answers() -> bool:
+    if not (os.environ.get("WAYLAND_DISPLAY") and _loads("libwayland-client.so.0")):
+        return False
+    wayland = ctypes.CDLL("libwayland-client.so.0")
+    wayland.wl_display_connect.restype = ctypes.c_void_p
+    connection = wayland.wl_display_connect(None)
+    if connection:
+        wayland.wl_display_disconnect(ctypes.c_void_p(connection))
+    return bool(connection)
+
+
+def _x11_answers() -> bool:
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     # The connection stays open: a server whose last client leaves resets itself, and would refuse Qt meanwhile.

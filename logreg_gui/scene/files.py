@@ -2,6 +2,8 @@
 
 import binascii
 import os
+import sys
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from glob import escape
@@ -165,19 +167,33 @@ def atomic(path: Path) -> Iterator[BinaryIO]:
         if path.exists() and not os.access(path, os.W_OK):
             raise PermissionError("the file is read-only")
         for left_by_a_crash in path.parent.glob(f"{escape(prefix)}.[0-9]*.part"):
-            left_by_a_crash.unlink(missing_ok=True)
+            with suppress(OSError):  # on Windows, another window may have it open
+                left_by_a_crash.unlink()
         with draft.open("wb") as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
         with suppress(FileNotFoundError):
             draft.chmod(path.stat().st_mode)  # a private file stays private
-        draft.replace(path)
+        _replace(draft, path)
     except OSError as error:
         raise InputError(f"Could not write {readable_name(path)}: {error.strerror or error}.") from error
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _replace(draft: Path, path: Path) -> None:
+    """Windows replaces no file that is open. A virus scanner lets go in a moment; a spreadsheet does not."""
+    for pause in 0.01, 0.04, 0.15, 0.4:
+        try:
+            draft.replace(path)
+            return
+        except PermissionError:
+            if sys.platform != "win32" or path.is_dir():
+                raise
+            time.sleep(pause)
+    raise PermissionError("another program has it open")
 
 
 def _encode_value(value: Code | np.ndarray) -> object:

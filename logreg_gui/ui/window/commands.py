@@ -115,7 +115,7 @@ def view_commands(window: QWidget, session: Session, appearance: Appearance, plo
             session, "View/Fill the window", "All three", lambda scene: changed(scene, "look.panels", PANELS), "Ctrl+0"
         ),
         *(Command("View/Theme", title, partial(appearance.choose_theme, name)) for name, title in THEME_NAMES.items()),
-        Command("View", "Presenter mode", appearance.toggle_presenting, "F5; Shift+F5"),
+        Command("View", "Presenter mode", appearance.toggle_presenting, "F5; Shift+F5; Ctrl+Shift+Return"),
         Command(
             "", "Leave presenter mode, or deselect", partial(_escape, window, session, appearance), "Esc", yielding=True
         ),

@@ -11,7 +11,6 @@ from typing import NoReturn
 
 import numpy as np
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication
 
 from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.results import Results, fitted
@@ -27,6 +26,7 @@ from logreg_gui.ui.export.figures import Figure, write_gif
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import ASSETS, THEMES
 from logreg_gui.ui.widgets.basic import shortened
+from logreg_gui.ui.window.application import Application
 from logreg_gui.ui.window.main_window import Window
 
 Read = Callable[[Progress], tuple[Content, list[str]]]
@@ -34,11 +34,12 @@ Read = Callable[[Progress], tuple[Content, list[str]]]
 QUICK_READ = 0.15  # seconds; a file that is read by then is the first thing on screen
 
 
-def application() -> QApplication:
-    existing = QApplication.instance()
-    app = existing if isinstance(existing, QApplication) else QApplication(["logreg-gui"])
+def application() -> Application:
+    existing = Application.instance()
+    app = existing if isinstance(existing, Application) else Application(["logreg-gui"])
     app.setOrganizationName("logreg-gui")
     app.setApplicationName("logreg-gui")
+    app.setDesktopFileName("logreg-gui")  # Wayland finds the icon by it
     app.setStyle("Fusion")  # the one style that takes a palette on every system
     app.setWindowIcon(QIcon(f"{ASSETS}/icon.svg"))
     np.seterr(all="ignore")  # a diverged model overflows, and the pictures clip what they draw
@@ -67,6 +68,7 @@ def start(path: Path | None, read: Read, sheet: str | None = None) -> Window:
     first = opening_scene() if path else content(lambda done: None)
     assert isinstance(first, Scene)
     window = Window(first)
+    application().file_opened.connect(window.open_file)
     if path:
         window.importer.source = Source(path, sheet)
         window.documents.reading.failed.connect(ask_for_columns)

@@ -143,11 +143,15 @@ class Window(QMainWindow):
             self.sidebar.ensureWidgetVisible(widget)
         return True
 
+    def open_file(self, path: Path) -> None:
+        """Take a file from the desktop."""
+        self.importer.open(path)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.importer.open(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
+        self.open_file(Path(next(url for url in event.mimeData().urls() if url.isLocalFile()).toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if not self.quitting.allowed():

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from logreg_gui.scene.files import readable_name
@@ -54,10 +54,9 @@ def install(
             continue
         action = actions[f"{command.menu}/{command.label}"] = QAction(literal(command.label), window)
         action.triggered.connect(lambda checked=False, act=command.act: act())
-        if command.yielding:
-            action.setText(f"{action.text()}\t{command.keys.partition(';')[0]}")
-        else:
-            action.setShortcuts(command.key_sequences)
+        _give_keys(action, command, window)
+        # Otherwise macOS moves entries to the application's menu, by guessing from their words.
+        action.setMenuRole(QAction.MenuRole.QuitRole if command.label == "Quit" else QAction.MenuRole.NoRole)
         window.addAction(action)  # so that its keys work while the menu bar is hidden
         if command.menu:
             menu(command.menu).addAction(action)
@@ -75,6 +74,18 @@ def install(
     recent.aboutToShow.connect(list_recent)
     menus["Edit"].aboutToShow.connect(name_edits)
     return actions
+
+
+def _give_keys(action: QAction, command: Command, window: QWidget) -> None:
+    """A menu only names a key without Ctrl. The menu bar of macOS would take it from every dialog and list."""
+    if all(keys.toString().startswith("Ctrl+") for keys in command.key_sequences):
+        action.setShortcuts(command.key_sequences)
+        return
+    action.setText(f"{action.text()}\t{command.keys.partition(';')[0]}")
+    if not command.yielding:
+        shortcut = QShortcut(window)
+        shortcut.setKeys(command.key_sequences)
+        shortcut.activated.connect(action.trigger)
 
 
 def show_shortcuts(window: QWidget, commands: list[Command]) -> None:
