@@ -141,6 +141,16 @@ def without_predictions(table: Table) -> tuple[Table, set[str]]:
     return replace(table, columns=table.columns[: min(found)]), set(found.values())
 
 
+def _leads_coded_answers(table: Table) -> bool:
+    """Recognise a file without a header that has two classes first, and then only one-letter answers."""
+    first, *others = table.columns
+    if first.name != "Column 1" or len(others) < 4 or len(first.levels or ()) != 2:
+        return False
+    if not all(column.levels and max(map(len, column.levels[:50])) == 1 for column in others):
+        return False
+    return len(others[-1].levels or ()) > 2 or others[-1].levels == others[-2].levels != first.levels
+
+
 def _is_one(label: str, levels: Sequence[str]) -> bool:
     """Tell the 1 of 0/1 or −1/+1 from that of 1/2, where R takes 2."""
     return label in {"1", "+1"} and any(folded(level) in {"0", "-1"} for level in levels)

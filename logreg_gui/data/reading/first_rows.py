@@ -50,8 +50,10 @@ def compare_rows(rows: Sequence[Row], count: int) -> list[Line]:
         raise InputError("There is no table: the cells are empty.")
     compared = [texts[:COMPARED_COLUMNS] for texts in sample.values()]
     kind_of = {text: interpret(text)[0] for text in set().union(*compared)}
-    # Equal rows count once, so that a repeated header does not pass for labels.
-    seen = Counter(cell for texts in set(compared) for cell in enumerate(texts))
+    # Equal rows count once, so that a repeated header does not pass for labels, unless they are too many for that.
+    repeats = Counter(compared)
+    common = [texts for texts, times in repeats.items() if times > max(2, len(compared) / 6)]
+    seen = Counter(cell for texts in (*repeats, *common) for cell in enumerate(texts))
     in_body = {cell for texts in compared[3:] for cell in enumerate(texts)} if len(compared) > 10 else set(seen)
     lower = compared[len(compared) // 2 :]
     tally = Counter((column, kind_of[text]) for texts in lower for column, text in enumerate(texts))
