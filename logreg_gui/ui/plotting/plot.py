@@ -68,6 +68,7 @@ class Plot(pg.GraphicsView):
         self._reset.setText("Reset zoom")
         self._reset.setAccessibleName("Reset zoom")
         self._reset.setObjectName("primary")
+        self._reset.setStyleSheet("padding: 0 2px")
         self._reset.clicked.connect(lambda: self.zoom_to(None))
         self._reset.hide()
         self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -113,8 +114,8 @@ class Plot(pg.GraphicsView):
         self._repaint(self.chart.display(picture.within(zoom) if zoom else picture, self.size(), theme))
         self._reset.setVisible(zoom is not None)
         if zoom:
-            self._reset.adjustSize()
-            self._reset.move(self.chart.area.bottomRight().toPoint() - self._reset.rect().bottomRight())
+            self._reset.adjustSize()  # in the margin, where it covers no data
+            self._reset.move(self.rect().bottomRight() - self._reset.rect().bottomRight())
         if self._reading:
             self._read(replace(self._reading, view=self.view))
         self._show_overlay()
