@@ -57,7 +57,7 @@ def as_values(
     noun = "date" if kind == DATE else "number"
     misfits = (cells.kinds > MISSING) & (cells.kinds != kind)
     problems: list[tuple[Mask, str]] = [
-        (misfits, f"is not a {noun}. Leave only a {noun} in the cell, or empty it"),
+        (misfits, f"is not a {noun}. Leave only a {noun} in the cell, or make it a missing code"),
         ((cells.kinds == kind) & np.isnan(values), f"is not written like the other {noun}s. Write them all one way"),
         (
             (values > MAX_MAGNITUDE) | (values < -MAX_MAGNITUDE),

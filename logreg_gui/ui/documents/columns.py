@@ -10,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 
 from logreg_gui.data.reading.recoding import missing_codes
-from logreg_gui.data.table import Table
+from logreg_gui.data.table import Column, Table
 from logreg_gui.limits import MAX_WEIGHTS, InputError, counted
 from logreg_gui.scene import sources
 from logreg_gui.scene.choices import ROLES, Choices
@@ -65,6 +65,7 @@ class ColumnsDialog(Dialog):
         self.preview, self.plot = TextTable("Preview"), Plot("Preview plot")
         self.about, self.notes, self.status = Caption(2), Caption(2), Caption(2)
         self.buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        self.buttons.setStyleSheet(f":disabled {{ background: {self._theme.faint}; color: {self._theme.muted}; }}")
         explain(self.sheet, "Sheet", "The sheet of the workbook to read")
         explain(self.header, "Header", "The row that names the columns. Choosing one reads the file again.")
         explain(self.search, "Find a column", "List only the columns whose name has this in it")
@@ -210,11 +211,12 @@ class ColumnsDialog(Dialog):
 
     def _show_cells(self, position: int) -> None:
         """Show the first rows of the columns around one."""
-        table, first = self._choices.table, position - position % PREVIEW_COLUMNS
+        table = self._choices.table
+        first = min(position - position % PREVIEW_COLUMNS, max(len(table.columns) - PREVIEW_COLUMNS, 0))
         if self._previewed != (table, first):
             self._previewed = table, first
             shown = table.columns[first : first + PREVIEW_COLUMNS]
-            cells = [[column.name, *map(column.brief, column.values[:PREVIEW_ROWS])] for column in shown]
+            cells = [[column.name, *_first_cells(column, table)] for column in shown]
             self.preview.display(list(map(list, zip(*cells))))
         self.preview.scrollTo(self.preview.model().index(0, position - first))
 
@@ -229,6 +231,14 @@ class ColumnsDialog(Dialog):
         some = some.take(some.complete_rows(inputs))
         scene = sources.framed(Scene(replace(data, table=some, original=some, inputs=inputs, terms=(), references=())))
         draw(self.plot, "preview", ViewState(scene, None, self._theme, for_export=True))
+
+
+def _first_cells(column: Column, table: Table) -> list[str]:
+    """A cell that has no value shows what stood in it, in brackets."""
+    stood = {}
+    if gaps := column.gaps:
+        stood = {row: f"[{gaps.texts[code]}]" for row, code in zip(gaps.ids[:PREVIEW_ROWS], gaps.codes)}
+    return [column.brief(value) or stood.get(row, "") for row, value in zip(table.ids[:PREVIEW_ROWS], column.values)]
 
 
 def rows_in_use(data: Data) -> str:

@@ -10,14 +10,15 @@ from time import perf_counter
 from typing import NoReturn
 
 import numpy as np
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 
 from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.results import Results, fitted
 from logreg_gui.analysis.solving import clock
 from logreg_gui.data.reading import Progress
-from logreg_gui.limits import counted
-from logreg_gui.scene.choices import UnfitTableError
+from logreg_gui.limits import InputError, counted
+from logreg_gui.scene.choices import UnfitTableError, check_fits
 from logreg_gui.scene.files import Content, write_bytes
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import opening_scene
@@ -56,13 +57,19 @@ def start(path: Path | None, read: Read, sheet: str | None = None) -> Window:
         return found
 
     def say_guesses() -> None:
-        if guesses:
-            window.notice.say(
-                describe_model(window.session.scene), ("Columns…", window.importer.choose_columns), seconds=20
-            )
+        if not guesses:
+            return
+        scene = window.session.scene
+        try:
+            check_fits(scene.data)
+        except InputError:
+            QTimer.singleShot(0, window, window.importer.choose_columns)  # once this reading task has ended
+        else:
+            window.notice.say(describe_model(scene), ("Columns…", window.importer.choose_columns), seconds=20)
 
     def ask_for_columns(error: Exception) -> None:
         if isinstance(error, UnfitTableError) and path:
+            window.notice.say(str(error), seconds=10)  # the dialog gives the cause, unless that was an option
             window.importer.read(Source(path, sheet), error.table)
 
     first = opening_scene() if path else content(lambda done: None)
