@@ -34,6 +34,7 @@ class Verdict:
     text: str
     remedy: Remedy | None = None
     alternative: Remedy | None = None
+    without_solver: str | None = None  # what is left to say where solvers are not the subject; by default, all
 
 
 def setting(label: str, path: str, value: object) -> Remedy:
@@ -96,7 +97,10 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
         return Verdict(f"Your fit: {figures.lower()}{best}", setting(f"Let {solver} continue", "start.by_hand", False))
     outcome = results.outcome(run)
     if outcome is None or optimum is None:
-        return Verdict(f"{solver} is at iteration {run.iterations:,}…" if not run.ending else "Checking the optimum…")
+        return Verdict(
+            f"{solver} is at iteration {run.iterations:,}…" if not run.ending else "Checking the optimum…",
+            without_solver="",
+        )
     steps = counted(run.iterations, "iteration")
     if outcome is Outcome.SEPARATED:
         return Verdict(_separated(optimum), ADD_L2, USE_FIRTH if scene.suits_firth else None)
@@ -133,14 +137,14 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
 
 def _converged(results: Results, model: Model, optimum: Optimum, said: str, figures: str) -> Verdict:
     if collinear := collinearity(model, optimum):
-        return Verdict(f"{said} {collinear}", ADD_L2)
+        return Verdict(f"{said} {collinear}", ADD_L2, without_solver=collinear)
     penalty = model.problem.penalty
     if penalty.has_l1 and not (optimum.weights * penalty.l1).any():
         # The first weight enters where λ falls to the largest slope of the likelihood.
         slopes = np.abs(model.problem.at(optimum.weights).gradient)[penalty.l1 > 0]
         lower = float(f"{slopes.max() / results.scene.model.l1_share / 4:.2g}")
         return Verdict("L1 has set every weight to zero.", setting("Lower λ", "model.strength", lower))
-    return Verdict(f"{said} {figures}")
+    return Verdict(f"{said} {figures}", without_solver="")
 
 
 def _separated(optimum: Optimum) -> str:

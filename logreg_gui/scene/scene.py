@@ -19,6 +19,7 @@ MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MAX_STRENGTH = 1e12
 MAX_LEFT_OUT = 100_000
 MAX_LABEL = 60
+MAX_ANNOTATIONS, MAX_STROKE = 200, 1_000  # marks in a scene, and places in one
 SOLVER_COLOURS = 9
 MAX_POWER, MAX_FACTORS = 10, 6  # of one term
 PENALTIES = {
@@ -219,6 +220,16 @@ class Look(Part, frozen=True):
             force_setattr(self, "score_frame", None)
 
 
+class Annotation(Part, frozen=True):
+    """A pen's stroke, an arrow or a label, in the units of its plot's axes."""
+
+    plot: str  # a name in the catalogue of plots, such as "boundary"
+    places: Annotated[tuple[tuple[Number, Number], ...], Meta(min_length=1, max_length=MAX_STROKE)]
+    kind: Literal["pen", "arrow", "label"] = "pen"
+    text: Annotated[str, Meta(max_length=MAX_LABEL)] = ""
+    axes: tuple[str, ...] = ()  # it shows only while the axes have these labels; by default, always
+
+
 class Scene(Part, frozen=True):
     data: Data
     model: ModelSpec = ModelSpec()
@@ -228,6 +239,7 @@ class Scene(Part, frozen=True):
     seed: Count = 0
     view: View = View()
     look: Look = Look()
+    annotations: Annotated[tuple[Annotation, ...], Meta(max_length=MAX_ANNOTATIONS)] = ()
 
     @property
     def axes(self) -> tuple[str, ...]:

@@ -13,6 +13,7 @@ _DEEP = ("#0072b2", "#d55e00", "#009e73", "#b85a94", "#b8960c", "#3fa7dc", "#6f4
 _BRIGHT = ("#56b4e9", "#ff9440", "#2fd0a0", "#e890c4", "#f0e442", "#9fdcff", "#b395f0", "#c99a8a", "#b4bcc8", "#b3d33a")
 _DARK = ("#004c99", "#b33c00", "#006b4a", "#99306f", "#7d6500", "#0a7fb5", "#4b2590", "#5e3228", "#30353b", "#4f6600")
 _SOLVER_COLOURS = ("#1b2430", "#b5449b", "#5448c8", "#a87900", "#c2334d", "#6b7686", "#00946b", "#2b9fd8", "#7a4a21")
+STAGE_BODY = 18.67  # 28 pixels on a screen of 720 lines
 ASSETS = str(files("logreg_gui_assets")).replace("\\", "/")
 
 
@@ -37,6 +38,9 @@ class Theme:
     race: tuple[int, ...] = ()  # each run's place in `solver_colours`
     rival: str = "#6f3fb5"
     second_rival: str = "#00796b"
+    pen: str = "#d1146e"
+    answer: str = "#0b6138"
+    presenting: bool = False
     scale: float = 1.0  # of text and markers
     weight: float = 1.0  # of lines, on top of that
 
@@ -47,6 +51,15 @@ class Theme:
 
     def enlarged(self, scale: float) -> "Theme":
         return replace(self, scale=scale)
+
+    def on_stage(self, scale: float) -> "Theme":
+        """The cards lose their edges, so that the slide is one page."""
+        return replace(self, scale=scale, presenting=True, muted=blend(self.muted, self.ink, 0.3))
+
+    @property
+    def body(self) -> float:
+        """The size in pixels of a slide's text."""
+        return self.scale * (STAGE_BODY if self.presenting else 14)
 
     def px(self, length: float) -> int:
         return round(length * self.scale)
@@ -71,7 +84,34 @@ class Theme:
                 palette.setColor(each, QColor(colour))
         return palette
 
+    def slide_stylesheet(self, size: float = 1.0) -> str:
+        """Question and answer differ in more than colour: one has a bar beside it, and the other a plate."""
+        body = round(self.body * size)
+        return f"""
+        #headline {{ font-weight: bold; font-size: {round(1.18 * body)}px; }}
+        #prose, #question, #answer {{ font-size: {body}px; }}
+        #question {{ color: {self.warning}; }}
+        ProseLabel#question {{ border-left: {body // 5}px solid {self.warning}; padding-left: {body // 4}px; }}
+        #answer {{ color: {self.answer}; background: {blend(self.card, self.answer, 0.12)};
+            border-radius: {body // 5}px; padding: 0 {body // 4 + body // 5}px; }}
+        """
+
     def stylesheet(self) -> str:
+        return self._widget_stylesheet() + self.slide_stylesheet() + self._stage_stylesheet() * self.presenting
+
+    def _stage_stylesheet(self) -> str:
+        px = self.px
+        return f"""
+        QMainWindow {{ background: {self.card}; }}
+        #card {{ border: none; border-radius: 0; }}
+        #floating {{ background: {self.window}; border: 1px solid {self.border}; }}
+        Caption#question {{ font-size: {px(13)}px; }}
+        Strip QWidget, #remedy {{ font-size: {px(14)}px; }}
+        Strip #number {{ max-width: {px(50)}px; min-width: {px(50)}px; }}
+        QTableView, QHeaderView, QHeaderView::section {{ font-size: {px(14)}px; }}
+        """
+
+    def _widget_stylesheet(self) -> str:
         px = self.px
         return f"""
         QWidget {{ font-size: {px(13)}px; color: {self.ink};
@@ -89,9 +129,6 @@ class Theme:
         #notice {{ background: {self.chosen}; border-color: {self.accent}; }}
         #notice QToolButton, #notice #remedy {{ padding: 0 {px(6)}px; min-height: {px(18)}px; }}
         #title {{ font-weight: bold; }}
-        #headline {{ font-weight: bold; font-size: {px(17)}px; }}
-        #prose {{ font-size: {px(14)}px; }}
-        #question {{ font-size: {px(14)}px; color: {self.warning}; }}
         #muted {{ color: {self.muted}; font-size: {px(12)}px; }}
         QToolButton, QPushButton {{ border: 1px solid transparent; border-radius: 6px; padding: {px(4)}px {px(5)}px; }}
         QPushButton {{ border-color: {self.border}; background: {self.card}; padding: {px(5)}px {px(12)}px; }}
@@ -164,6 +201,8 @@ THEMES = {
             "#6fcfff",
             "#d9a273",
         ),
+        pen="#ff7ac0",
+        answer="#7fe3ae",
         rival="#c9a8ff",
         second_rival="#5fe0cf",
     ),
@@ -184,6 +223,8 @@ THEMES = {
             "#0078b5",
             "#5e3410",
         ),
+        pen="#c4005f",
+        answer="#004d28",
         weight=1.4,
     ),
 }

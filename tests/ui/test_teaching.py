@@ -19,11 +19,11 @@ def test_a_lesson_hides_its_answer_resets_and_gives_the_users_work_back(user):
     user.click(EMPTY)
     mine, card = user.scene, user.window.slide
     user.menu("Lessons/6. Separable data and L2")
-    assert card.question.text() == "Where is the optimum?"
+    assert card.question.text() == "Where is the optimum?" and not card.answer.isVisible()
     assert not marks(user.map, Image) and user.sentence == ""
     user.key("PgDown")
     user.key("End")
-    assert "optimum?  Nowhere" in card.question.text() and "without end" in user.sentence
+    assert card.answer.isVisible() and card.answer.text().startswith("Nowhere") and "without end" in user.sentence
     user.drag(user.points[0], user.points[1] + 0.4)
     assert "without end" not in user.sentence
     user.press("Reset slide")
@@ -31,7 +31,7 @@ def test_a_lesson_hides_its_answer_resets_and_gives_the_users_work_back(user):
     user.key("PgDown")
     assert card.title.text() == "A tie does not help"
     user.key("PgUp")
-    assert "optimum?  Nowhere" in card.question.text()
+    assert card.answer.isVisible() and card.answer.text().startswith("Nowhere")
     user.press("Leave the lesson")
     assert user.scene is mine
     user.key("Ctrl+Z")
@@ -48,6 +48,7 @@ def test_the_tour_runs_on_a_clicker(user):
         seen.add(user.window.slide.title.text())
         user.key("PgDown")
     assert seen == {slide.title for slide in slides}
+    user.key("C")
     user.choose("Features", "Polynomial")
     assert user.results.model.problem.size == 10
     user.key("Esc")

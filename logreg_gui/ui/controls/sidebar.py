@@ -1,4 +1,4 @@
-"""The settings, in the order that a lecture needs them, and the strip that stands in for them in presenter mode."""
+"""The settings, in the order that a lecture needs them."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,15 +7,13 @@ from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea
 
-from logreg_gui.scene.race import solver_of, with_solver
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls import model
 from logreg_gui.ui.controls.data import DataSection
-from logreg_gui.ui.controls.fields import Binding, Choice, Field, Group
 from logreg_gui.ui.controls.section import Folded
-from logreg_gui.ui.controls.solvers import SolverSection, solver_choices
+from logreg_gui.ui.controls.solvers import SolverSection
 from logreg_gui.ui.state.session import Session
-from logreg_gui.ui.widgets.basic import Card, box, holder
+from logreg_gui.ui.widgets.basic import box, holder
 
 
 class Sidebar(QScrollArea):
@@ -50,31 +48,3 @@ class Sidebar(QScrollArea):
         for section in self.sections[: 1 if settings == self._settings else None]:
             section.refresh(scene)
         self._settings = settings
-
-
-class PresenterControls(Card):
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._fields = Group(lambda scene: self.isVisible(), self._build, down=False, spacing=14)
-        self.column.addWidget(self._fields)
-        session.scene_changed.connect(self.refresh)
-
-    def _build(self, scene: Scene) -> list[Field]:
-        if not self.isVisible():
-            return []
-        session = self.session
-        binding = Binding(lambda s: s.solver.name, with_solver)
-        solver = Choice(
-            session,
-            "Solver",
-            "The selected solver.",
-            binding,
-            lambda s: solver_choices(s.solver, solver_of(s.solver).label),
-        )
-        fields = [*model.feature_fields(session, "Features")[:3], *model.penalty_fields(session)[:2], solver]
-        for field in fields:
-            field.caption.setHidden(isinstance(field, Choice))
-        return fields
-
-    def refresh(self, scene: Scene) -> None:
-        self._fields.refresh(scene)

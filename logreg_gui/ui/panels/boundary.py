@@ -18,10 +18,11 @@ from logreg_gui.ui.panels.left_out import LeftOutStrip
 from logreg_gui.ui.panels.plot_card import fill_button, toggle_button
 from logreg_gui.ui.panels.probe import ProbeStrip
 from logreg_gui.ui.panels.sheet import Sheet
-from logreg_gui.ui.panels.tools import TOOLS, choose_tool
+from logreg_gui.ui.panels.tools import TOOLS, choose_tool, usual_tool
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button, Caption, Card, Header, box, holder, label, literal
+from logreg_gui.ui.widgets.toolbar import Toolbar
 
 VIEWS: dict[Literal["scores", "slice"], tuple[str, str]] = {
     "scores": ("Scores", "Show every row at the score that the model gives it, with all its inputs"),
@@ -44,7 +45,7 @@ def fitted_to_view(scene: Scene) -> Scene:
 class BoundaryCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._verdict, self._judged, self._source = Verdict(""), object(), object()
+        self.verdict, self._judged, self._source = Verdict(""), object(), object()
         self.caption, self.sentence = Caption(1), Caption(2)
         self.plot, self.left_out = BoundaryPlot(session, self.caption), LeftOutStrip(session)
         self._scored = False
@@ -89,23 +90,25 @@ class BoundaryCard(Card):
             "Fit to view", "Show all the points (F)", lambda: session.edit("", fitted_to_view), "fit-to-screen-outline"
         )
         self._title = label("Decision boundary", "title")
-        self.remedy = Button("Remedy", "Apply this remedy", lambda: self._apply(self._verdict.remedy))
-        self.alternative = Button("Other remedy", "Apply this remedy", lambda: self._apply(self._verdict.alternative))
+        self.remedy = Button("Remedy", "Apply this remedy", lambda: self.apply(self.verdict.remedy))
+        self.alternative = Button("Other remedy", "Apply this remedy", lambda: self.apply(self.verdict.alternative))
         for button in self.remedy, self.alternative:
             button.setObjectName("remedy")
         views = self._scale, self._solid, model, fill_button(session, "boundary")
         header = Header(self._title, ClassChips(session), box(*self._tools.values(), *views, spacing=0))
-        self.column.addLayout(top := box(*self._views, header, spacing=0))
+        top = box(*self._views, header, spacing=0)
+        self.column.addWidget(Toolbar("boundary_tools", top))
         for button in self._views:  # they stay put when the header takes a second row
             top.setAlignment(button, Qt.AlignmentFlag.AlignTop)
         self.column.addWidget(self._splitter, 1)
         self.column.addWidget(self.left_out)
-        self.column.addLayout(
-            footer := box(
-                self.sentence, self.remedy, self.alternative, box(self._probing, self._listing, spacing=0), spacing=8
-            )
+        footer = box(
+            self.sentence, self.remedy, self.alternative, box(self._probing, self._listing, spacing=0), spacing=8
         )
         footer.setStretch(0, 1)
+        self._footer = holder(footer)
+        self.column.addWidget(self._footer)
+        session.theme_changed.connect(lambda theme: self._footer.setHidden(theme.presenting))  # the stage has its own
         session.scene_changed.connect(self._show_scene)
         session.redrawn.connect(self._show)
 
@@ -145,14 +148,14 @@ class BoundaryCard(Card):
             self.probe.inputs.refresh(scene)
 
     def _take_usual_tool(self) -> None:
-        """A stray click must not invent a row of a real table."""
-        choose_tool(self.session, "point" if self._source is None else "inspect")
+        choose_tool(self.session, usual_tool(self.session))
 
     def _show(self, state: ViewState) -> None:
         for name, button in self._tools.items():
             button.setChecked(name == state.interaction.tool)
             # A lecture needs few tools.
-            wanted = state.theme.scale == 1 or name in ("point", "fit", state.interaction.tool)
+            usual = name in ("pointer", "point", "fit") if state.theme.presenting else name != "pointer"
+            wanted = usual or name == state.interaction.tool
             button.setVisible(wanted and not (state.scene.shows_scores and TOOLS[name].needs_inputs))
         # A caption that came or went in a drag would move the plot under the mouse.
         if self.plot.drag is None:
@@ -162,18 +165,16 @@ class BoundaryCard(Card):
         subject = state.results, state.concealed, late, iteration
         if not self.session.feed.is_imminent(OPTIMUM) and subject != self._judged:
             self._judged = subject
-            silent = Verdict("Computing…" * late)
-            self._verdict = (
-                silent if state.concealed or late or not state.results else verdict(state.results, iteration)
-            )
-            self.sentence.say(self._verdict.text)
-            for button, remedy in (self.remedy, self._verdict.remedy), (self.alternative, self._verdict.alternative):
+            silent = Verdict("Computing…" * late, without_solver="")
+            self.verdict = silent if state.concealed or late or not state.results else verdict(state.results, iteration)
+            self.sentence.say(self.verdict.text)
+            for button, remedy in (self.remedy, self.verdict.remedy), (self.alternative, self.verdict.alternative):
                 if remedy:
                     button.setText(literal(remedy.label))
                     button.setAccessibleName(remedy.label)
                 button.setVisible(bool(remedy))
 
-    def _apply(self, remedy: Remedy | None) -> None:
+    def apply(self, remedy: Remedy | None) -> None:
         if remedy:
             was_held = self.session.scene.start.by_hand
             self.session.edit(remedy.label, remedy.edit)

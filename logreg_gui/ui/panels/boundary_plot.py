@@ -44,7 +44,7 @@ class BoundaryPlot(LivePlot):
             session.refused.emit(NOT_ON_SCORES)
             return None
         if pointer.button == Qt.MouseButton.RightButton:
-            if session.interaction.tool != "inspect" and not session.scene.shows_scores:
+            if session.interaction.tool not in ("inspect", "pointer") and not session.scene.shows_scores:
                 tools.delete(session, pointer)
             return None
         return tool.press(session, pointer)
@@ -75,10 +75,11 @@ class BoundaryPlot(LivePlot):
         brush = tuple(pointer.place) if pointer and interaction.tool in ("spray", "erase") else None
         if brush != interaction.brush:
             session.interact(brush=brush)
-        if pointer is None:
+        if pointer is None or interaction.marker:
             self.say("")
             return
         spot = tools.spot_under(session, pointer)
         grabs = interaction.tool == "inspect" or (spot and interaction.tool == "point") or self._on_probe(pointer)
-        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabs else Qt.CursorShape.CrossCursor)
+        usual = Qt.CursorShape.ArrowCursor if interaction.tool == "pointer" else Qt.CursorShape.CrossCursor
+        self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabs else usual)
         self.say(readout(session.state, pointer, spot if interaction.tool == "inspect" else None), pointer)

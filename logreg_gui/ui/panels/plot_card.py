@@ -3,10 +3,12 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent
 
 from logreg_gui.analysis.derived import RUNS, STEP
 from logreg_gui.analysis.results import Results
 from logreg_gui.scene.scene import PANELS, Panel, Scene, changed, lookup
+from logreg_gui.ui.panels.marking import mark
 from logreg_gui.ui.pictures.catalogue import CHARTS, draw
 from logreg_gui.ui.plotting.plot import Plot, Pointer
 from logreg_gui.ui.state.session import Session
@@ -35,6 +37,15 @@ class LivePlot(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAccessibleDescription("The arrows move a cursor, with Ctrl they drag, and Enter clicks.")
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if not self.session.interaction.marker or event.button() == Qt.MouseButton.MiddleButton:
+            super().mousePressEvent(event)
+        elif event.buttons() == event.button():
+            self.window().setFocus()
+            self.say("")
+            self.session.begin_gesture()
+            self.drag = mark(self.session, self, self.name, self._pointer(event))
+
     def show_state(self, state: ViewState) -> None:
         shows, feed = CHARTS[self.name].shows, self.session.feed
         dimmed = bool(state.model) and feed.is_late(shows)
@@ -48,6 +59,7 @@ class LivePlot(Plot):
             self.size(),
             dimmed,
             self.name,
+            state.scene.annotations,
             self.key(state),
         )
         if key != self._shown:

@@ -16,6 +16,7 @@ from logreg_gui.ui.plotting.plot import Drag, Pointer, panning, zoomed
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button, Caption, Card, box, holder, label
+from logreg_gui.ui.widgets.toolbar import Toolbar
 
 
 class SurfaceCard(Card):
@@ -61,20 +62,11 @@ class SurfaceCard(Card):
             ),
         ]
         self._options = holder(box(*self._fields))
-        self.column.addLayout(
-            box(
-                label("Loss surface", "title"),
-                None,
-                self._reset,
-                self._more,
-                solid,
-                fill_button(session, "surface"),
-                spacing=0,
-            )
-        )
-        self.column.addWidget(self._options)
+        buttons = self._reset, self._more, solid, fill_button(session, "surface")
+        header = box(label("Loss surface", "title"), None, *buttons, spacing=0)
+        self.column.addWidget(Toolbar("surface_tools", header, self._options))
         self.column.addWidget(self.plot, 1)
-        self.column.addWidget(caption)
+        self.column.addWidget(Toolbar("surface_caption", caption))
         self._options.hide()
         session.redrawn.connect(self._show)
 

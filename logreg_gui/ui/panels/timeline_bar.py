@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy
 
 from logreg_gui.ui.state.session import Session
@@ -51,8 +52,14 @@ class TimelineBar(Card):
         self.column.addLayout(row)
         self.column.setContentsMargins(10, 5, 10, 5)
         session.redrawn.connect(self._show)
+        session.theme_changed.connect(lambda theme: self.present.setText("Leave" if theme.presenting else "Present"))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show(self.session.state)
 
     def _show(self, state: ViewState) -> None:
+        if not self.isVisible():
+            return
         timeline, extent = self.session.timeline, self.session.extent
         self.play.set_icon("pause" if timeline.playing else "play")
         self.play.setText("Pause" if timeline.playing else "Play")

@@ -43,8 +43,15 @@ class Spot:
         return self.cloud.spots.ids[self.cloud.spots.spot == self.number]
 
 
+def usual_tool(session: Session) -> str:
+    """A stray click must not invent a row of a real table, nor any point in front of a class."""
+    if session.theme.presenting:
+        return "pointer"
+    return "point" if session.scene.data.original is None else "inspect"
+
+
 def choose_tool(session: Session, name: str) -> None:
-    session.interact(tool=name, selection=session.interaction.selection[:0], brush=None, pivot=None)
+    session.interact(tool=name, marker="", selection=session.interaction.selection[:0], brush=None, pivot=None)
 
 
 def drawn_cloud(session: Session, most: int = MOST_DOTS) -> Cloud | None:
@@ -153,6 +160,13 @@ def select(session: Session, start: Pointer) -> Drag | None:
     return drag
 
 
+def pointing(session: Session, start: Pointer) -> Drag | None:
+    """The stage rings the click. Only a drag changes anything: it moves a made-up point."""
+    scene = session.scene
+    may_move = scene.data.original is None and not scene.shows_scores
+    return point(session, start) if may_move and spot_under(session, start) else None
+
+
 def inspect(session: Session, start: Pointer) -> Drag | None:
     """While the sheet is open, a click on a point finds its row there."""
     if session.scene.look.sheet and (spot := spot_under(session, start)):
@@ -242,18 +256,23 @@ class Tool:
     tip: str
     press: Callable[[Session, Pointer], Drag | None]
     needs_inputs: bool = True  # on the plot's axes
+    edits_data: bool = False  # a click adds or deletes points
 
 
 TOOLS = {
+    "pointer": Tool(
+        "Pointer", "cursor-default-outline", "O", "Click to point at something", pointing, needs_inputs=False
+    ),
     "point": Tool(
         "Point",
         "cursor-default-click-outline",
         "P",
         "Click to place a point, drag to move one, right-click to delete one",
         point,
+        edits_data=True,
     ),
-    "spray": Tool("Spray", "spray", "S", "Drag to spray points of the current class", spray),
-    "erase": Tool("Eraser", "eraser", "E", "Drag to erase points", erase),
+    "spray": Tool("Spray", "spray", "S", "Drag to spray points of the current class", spray, edits_data=True),
+    "erase": Tool("Eraser", "eraser", "E", "Drag to erase points", erase, edits_data=True),
     "select": Tool(
         "Select",
         "selection-drag",

@@ -33,7 +33,7 @@ def boundary_picture(state: ViewState, width: float, height: float) -> Picture:
     scene, model = state.scene, state.model
     frame = visible_frame(scene, width / height)
     view, marks = Viewport(frame, width, height), list[Mark]()
-    keys = class_keys(scene, state.theme) if state.for_export or len(scene.data.classes) > 5 else []
+    keys = class_keys(scene, state.theme) if state.needs_legend or len(scene.data.classes) > 5 else []
     cloud = plotted(scene)
     rings, about_rings = _misplaced(state)
     points = point_marks(state, cloud, view) + rings + left_out_marks(scene, state.theme, keys)

@@ -30,6 +30,7 @@ from logreg_gui.analysis.derived import (
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.scene import Look
 from logreg_gui.ui.pictures import charts
+from logreg_gui.ui.pictures.annotations import annotated
 from logreg_gui.ui.pictures.boundary import boundary_picture
 from logreg_gui.ui.pictures.coefficients import odds_picture, profile_picture
 from logreg_gui.ui.pictures.curve import curve_picture
@@ -105,5 +106,6 @@ def draw(plot: Plot, name: str, state: ViewState, dimmed: bool = False) -> Pictu
     has_bar = chosen is boundary_picture or (chosen is scores_picture and len(state.scene.active_classes) <= 3)
     room = plot.room(state.theme, axes=chosen not in (model_in_3d, surface_in_3d), bar=has_bar)
     picture = chosen(state, room.width(), room.height())
+    picture = annotated(picture, "boundary" if name == "preview" else name, state.scene, state.theme)
     plot.display(picture, state.theme, dimmed)
     return picture

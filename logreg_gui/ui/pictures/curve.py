@@ -41,7 +41,7 @@ def curve_picture(state: ViewState, width: float, height: float) -> Picture:
         *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - 0.08, 1.08))
     )
     view, marks = Viewport(frame, width, height), list[Mark]()
-    keys = class_keys(scene, theme) if state.for_export else []
+    keys = class_keys(scene, theme) if state.needs_legend else []
     subject = scene.positive or "class"
     label = (
         f"{LINKS[scene.model.link].scale_name} of {subject}" if straightened(scene) else chance_label(scene, subject)

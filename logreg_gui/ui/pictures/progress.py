@@ -155,6 +155,6 @@ def convergence_picture(state: ViewState, width: float, height: float) -> Pictur
         Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card), name=results.names[k])
         for k in state.back_to_front
     )
-    if state.for_export or state.theme.scale > 1:  # the list of solvers is not in view
+    if state.needs_legend:
         keys = [*map(Key, results.names, theme.solvers), *keys]
     return Picture(frame, axes, backdrop, marks, keys)

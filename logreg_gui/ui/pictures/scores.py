@@ -72,7 +72,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     view, z = Viewport(frame, width, height), plane.rows.predictor(state.weights())
     cloud = Cloud(plane.rows.spots, plane.places(z))
     wrong, caption = _errors(state, cloud, plane.rows.model.decide(z, scene.view.threshold))
-    keys = class_keys(scene, theme) if state.for_export or len(scene.data.classes) > 5 else []
+    keys = class_keys(scene, theme) if state.needs_legend or len(scene.data.classes) > 5 else []
     colours, lines = _regions(state, plane, frame) if plane.exact else ([], _class_directions(state, plane, view))
     points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme, int(wrong.sum())), 4)
     marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)

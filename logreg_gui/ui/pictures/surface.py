@@ -55,7 +55,11 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     if state.model is None or (surface := state.shown.get(LOSS_SURFACE)) is None:
         return waiting(state, "The loss surface")
     results, theme, heights = state.shown, state.theme, surface.heights
-    keys = list(map(Key, results.names, theme.solvers)) if state.for_export else []
+    keys = (
+        list(map(Key, results.names, theme.solvers))
+        if state.for_export or (theme.presenting and len(results.runs) > 1)
+        else []
+    )
     marks: list[Mark] = []
     if heights.touching:
         keys += Key("equal likelihood", theme.classes[0]), Key("equal penalty", theme.classes[1])

@@ -33,6 +33,7 @@ class Interaction:
     """What the user is holding and pointing at. None of it is saved or undone."""
 
     tool: str = "point"
+    marker: str = ""  # a pen, an arrow or a label; while one is in hand, it comes before the tool
     label: int = 0
     selection: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, dtype=np.int64))  # row ids
     box: Frame | None = None
@@ -53,7 +54,7 @@ class ViewState:
     position: float | None = None
     interaction: Interaction = field(default_factory=Interaction)
     concealed: bool = False  # a lesson's question is open
-    for_export: bool = False  # there is no window around the plot, so it needs its own legend
+    for_export: bool = False  # there is no window around the plot
 
     def __post_init__(self) -> None:
         choices = (self.results.scene if self.results else self.scene).solvers
@@ -71,6 +72,11 @@ class ViewState:
             if (theirs.inputs, theirs.target, theirs.classes) == (data.inputs, data.target, data.classes)
             else None
         )
+
+    @property
+    def needs_legend(self) -> bool:
+        """Whether the class chips and the list of solvers are out of view."""
+        return self.for_export or self.theme.presenting
 
     @property
     def shown(self) -> Results:

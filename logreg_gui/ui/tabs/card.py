@@ -15,6 +15,7 @@ from logreg_gui.ui.tabs.path import PathPage
 from logreg_gui.ui.tabs.quality import QualityPage
 from logreg_gui.ui.tabs.step import StepPage
 from logreg_gui.ui.widgets.basic import Card, box, explain
+from logreg_gui.ui.widgets.toolbar import Toolbar
 
 TABS: dict[str, tuple[str, str, type[Page]]] = {
     "convergence": ("Convergence", "How fast each solver closes in", ConvergencePage),
@@ -42,7 +43,7 @@ class TabsCard(Card):
         self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         header = box(self.bar, self._list, fill_button(session, "tabs"), spacing=0)
         header.setStretch(0, 1)
-        self.column.addLayout(header)
+        self.column.addWidget(Toolbar("tab_tools", header))
         self.column.addWidget(self._stack, 1)
         session.scene_changed.connect(self._show)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLayout, QWidget
 
 from logreg_gui.analysis.derived import RUNS
 from logreg_gui.analysis.results import Results
@@ -12,6 +12,7 @@ from logreg_gui.ui.plotting.plot import Drag, Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import box
+from logreg_gui.ui.widgets.toolbar import Toolbar
 
 
 class Page(QWidget):
@@ -28,7 +29,9 @@ class Page(QWidget):
         session.redrawn.connect(self._show)
 
     def lay_out(self, *parts: Any, grow: tuple[QWidget, ...]) -> None:
-        layout = box(*parts, down=True, spacing=3)
+        """A row at the bottom holds the page's options."""
+        *upper, last = parts
+        layout = box(*upper, Toolbar("tab_tools", last) if isinstance(last, QLayout) else last, down=True, spacing=3)
         for widget in grow:
             layout.setStretchFactor(widget, 1)
         self.setLayout(layout)

@@ -1,102 +1,168 @@
-"""A lesson's words, above the plots."""
+"""A lesson's words, above the plots or beside them."""
 
-from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QLayout, QScrollArea, QSizePolicy
+from typing import Literal
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QScrollArea, QSizePolicy
 
 from logreg_gui.ui.pictures.catalogue import draw
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.teaching.player import LessonPlayer
-from logreg_gui.ui.widgets.basic import Button, Card, box, explain, holder, label, shortened
+from logreg_gui.ui.widgets.basic import Button, Card, box, explain, holder, literal, shortened
 from logreg_gui.ui.widgets.formula import Formula
+from logreg_gui.ui.widgets.prose import ProseLabel
 
-MOST_HEIGHT, SCROLLING_HEIGHT = 1 / 3, 1 / 4  # of the window
-MOST_TITLE, MOST_TEXT = 110, 10_000  # letters
-
-
-class Words(QScrollArea):
-    """As tall as its content, until that would take the plots' room. Then it scrolls."""
-
-    def __init__(self, content: QLayout) -> None:
-        super().__init__(widgetResizable=True)
-        self._content = content
-        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setWidget(holder(content))
-
-    def fit(self) -> None:
-        content, room = self._content, self.window().height()
-        wanted = content.heightForWidth(self.width()) if content.hasHeightForWidth() else content.sizeHint().height()
-        self.setFixedHeight(max(wanted, 0) if wanted <= MOST_HEIGHT * room else round(SCROLLING_HEIGHT * room))
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
-            self.fit()
-        return super().eventFilter(watched, event)
+MOST_TITLE, MOST_TEXT = 160, 10_000  # letters
+SHRINKS, LAST_SHRINKS = (1.0, 0.93, 0.86), (0.86, 0.79, 0.72)
+ALONE = 1.25  # words that have the screen to themselves are so much larger
+Place = Literal["above", "beside", "alone"]
 
 
-class SlideCard(Card):
+class Navigation(Card):
+    """The buttons that go through a lesson."""
+
     def __init__(self, session: Session, player: LessonPlayer) -> None:
         super().__init__(session)
-        self._player, self._index = player, 0
-        self.title, self.text, self.question = (
-            label(kind="headline", wrap=True),
-            label(kind="prose", wrap=True),
-            label(kind="question", wrap=True),
-        )
-        self._count, self._formula, self._figure = label(kind="muted"), Formula(), Plot("Figure")
-        self._next = Button(
-            "Next", "Reveal the answer, or go to the next slide (Page Down)", player.forward, "chevron-right"
-        )
+        self._player = player
+        self.setObjectName("")
+        self.count = Button("Go to slide", "Go to a slide (J)", self.offer_slides)
+        tip = "Reveal the answer, or go to the next slide (Page Down)"
+        self._next = Button("Next", tip, player.forward, "chevron-right")
         self._next.setObjectName("primary")
-        header = box(
-            self.title,
-            self._count,
+        self.row = box(
+            self.count,
             Button("Reset slide", "Bring this slide back as it was (R)", player.reset, "restore"),
             Button("Previous", "The previous slide (Page Up)", player.back, "chevron-left"),
             self._next,
-            Button("Leave the lesson", "Leave the lesson, and return to your own work", player.leave, "close"),
         )
-        header.setStretch(0, 1)
-        self.text.setAlignment(Qt.AlignmentFlag.AlignTop)
-        body = box(box(self.text, self.question, down=True), self._formula, self._figure, spacing=18)
-        body.setStretch(0, 1)
-        self.column.setContentsMargins(14, 7, 10, 9)
-        self.column.addLayout(header)
-        self.words = Words(body)
-        self.column.addWidget(self.words)
-        self._figure.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
-        self._figure.resized.connect(self._draw_figure)
-        player.moved.connect(self._show)
-        session.theme_changed.connect(self._show)
+        self.column.setContentsMargins(0, 0, 0, 0)
+        self.column.addLayout(self.row)
+        player.moved.connect(self.refresh)
         self.hide()
 
-    def _show(self) -> None:
-        player, slide, theme = self._player, self._player.slide, self.session.theme
-        self.setVisible(slide is not None)
-        if slide is None or player.lesson is None:
+    def refresh(self) -> None:
+        lesson, index = self._player.lesson, self._player.index
+        self.setVisible(lesson is not None)
+        if lesson:
+            self.count.setText(f"{index + 1} of {len(lesson.slides)}")
+            self._next.setEnabled(self.session.concealed or index + 1 < len(lesson.slides))
+
+    def offer_slides(self) -> None:
+        if self._player.lesson is None:
             return
-        asking = self.session.concealed
-        title = " ".join((slide.title or player.lesson.title).split())
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.setStyleSheet("QMenu { menu-scrollable: 1; }")
+        for index, slide in enumerate(self._player.lesson.slides):
+            action = menu.addAction(literal(shortened(f"{index + 1}. {slide.title}", 60)))
+            action.setData(index)
+        menu.triggered.connect(lambda action: self._player.go_to(action.data()))
+        menu.popup(self.count.mapToGlobal(QPoint(0, self.count.height())))
+        menu.setActiveAction(menu.actions()[self._player.index])
+
+
+class SlideCard(Card):
+    """Its owner calls `fit` whenever the slide, the theme or the room has changed."""
+
+    def __init__(self, session: Session, player: LessonPlayer) -> None:
+        super().__init__(session)
+        self._player, self._index = player, 0
+        self.title, self.text = ProseLabel(kind="headline"), ProseLabel(kind="prose")
+        self.question, self.answer = ProseLabel(kind="question"), ProseLabel(kind="answer")
+        self.question.setFrameShape(QFrame.Shape.StyledPanel)
+        self._formula, self._figure = Formula(), Plot("Figure")
+        self.navigation = Navigation(session, player)
+        leave = Button("Leave the lesson", "Leave the lesson, and return to your own work", player.leave, "close")
+        self.navigation.row.addWidget(leave)
+        self._buttons = holder(box(self.navigation, None, down=True, spacing=0))
+        self._words = box(down=True)
+        self._aside = box(self._formula, self._figure, spacing=18)
+        self._content = box(self._words, spacing=18)
+        self._content.setStretch(0, 1)
+        self.words = QScrollArea(widgetResizable=True)
+        self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.words.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._page = holder(self._content)
+        self.words.setWidget(self._page)
+        self.column.addLayout(box(self.words, self._buttons))
+        self._figure.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._figure.resized.connect(self._draw_figure)
+        self._asides = holder(self._aside)
+        self.hide()
+
+    def fit(self, place: Place, width: int, height: int, most_height: int) -> int:
+        """Show the slide, and return the height that the card wants.
+
+        The type shrinks a little to stay within `height`, and more to stay within `most_height`. Then it scrolls.
+        """
+        theme = self.session.theme
+        self._write(place)
+        self._arrange(place)
+        self._buttons.setHidden(theme.presenting)
+        sides = theme.px(70 if place == "alone" else 10) if theme.presenting else 12
+        self.column.setContentsMargins(
+            sides, theme.px(3) if theme.presenting else 7, sides, 2 if theme.presenting else 8
+        )
+        margins = self.column.contentsMargins()
+        width -= 2 * sides + 2 + (0 if theme.presenting else self._buttons.sizeHint().width() + 4)
+        tries = [*((shrink, height) for shrink in SHRINKS), *((shrink, most_height) for shrink in LAST_SHRINKS)]
+        for shrink, limit in tries if theme.presenting else [(1.0, most_height)]:
+            self._set_type(shrink * (ALONE if place == "alone" else 1), width, place)
+            wanted = self._content.totalHeightForWidth(width) + margins.top() + margins.bottom() + 2
+            if wanted <= limit:
+                break
+        self._draw_figure()
+        if self._player.index != self._index:  # revealing an answer keeps the place
+            self._index = self._player.index
+            self.words.verticalScrollBar().setValue(0)
+        return min(wanted, most_height)
+
+    def _write(self, place: Place) -> None:
+        lesson, slide, asking = self._player.lesson, self._player.slide, self.session.concealed
+        assert lesson and slide
+        title = " ".join((slide.title or lesson.title).split())
         self.title.setText(shortened(title, MOST_TITLE))
         explain(self.title, title)
-        self._count.setText(f"{player.index + 1} of {len(player.lesson.slides)}")
-        self.text.setText(shortened(slide.text, MOST_TEXT))
-        self.question.setText(shortened(slide.question if asking else f"{slide.question}  {slide.answer}", MOST_TEXT))
-        self.question.setVisible(bool(slide.question))
-        self._next.setEnabled(asking or player.index + 1 < len(player.lesson.slides))
-        self._formula.display(slide.formula, theme)
-        self._formula.setMaximumWidth(max(self.window().width() * 2 // 5, 100))
+        for label, text in (self.text, slide.text), (self.question, slide.question), (self.answer, slide.answer):
+            label.setText(shortened(text, MOST_TEXT))
+            policy = label.sizePolicy()
+            # The answer's room is kept, so that nothing moves when it is revealed.
+            policy.setRetainSizeWhenHidden(bool(text) and place != "beside")
+            label.setSizePolicy(policy)
+            label.setVisible(bool(text) and not (label is self.answer and asking))
         self._formula.setVisible(bool(slide.formula))
-        self._figure.setFixedSize(theme.px(360), theme.px(160))
         self._figure.setVisible(bool(slide.figure))
-        self._draw_figure()
-        self.words.fit()
-        if player.index != self._index:  # revealing an answer keeps the place
-            self._index = player.index
-            self.words.verticalScrollBar().setValue(0)
+        self._asides.setVisible(bool(slide.formula or slide.figure))
+
+    def _arrange(self, place: Place) -> None:
+        """The formula and the figure stand to the right of wide words, and otherwise under the text."""
+        while self._words.takeAt(0):
+            pass
+        self._content.removeWidget(self._asides)
+        theme, above = self.session.theme, place == "above"
+        self._aside.setDirection(QBoxLayout.Direction.LeftToRight if above else QBoxLayout.Direction.TopToBottom)
+        self._words.setSpacing(theme.px({"above": 1, "beside": 8, "alone": 14}[place]))
+        self._words.addStretch(2 * (place == "alone"))
+        for widget in self.title, self.text, self._asides, self.question, self.answer:
+            (self._content if above and widget is self._asides else self._words).addWidget(widget)
+        self._words.addStretch(3)
+
+    def _set_type(self, size: float, width: int, place: Place) -> None:
+        slide, theme = self._player.slide, self.session.theme
+        assert slide is not None
+        style = theme.slide_stylesheet(size)
+        if style != self._page.styleSheet():
+            self._page.setStyleSheet(style)
+        self._formula.display(slide.formula, theme.enlarged(theme.body * size / 16))
+        self._formula.setMaximumWidth(max(width // 3 if place == "above" else width, 100))
+        self._figure.setFixedSize(min(theme.px(300 * size), width), theme.px(150 * size))
+        self._aside.invalidate()
+        self._asides.updateGeometry()
+        self._words.invalidate()
+        self._content.invalidate()
 
     def _draw_figure(self) -> None:
         if (slide := self._player.slide) and slide.figure:

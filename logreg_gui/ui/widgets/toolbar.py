@@ -7,6 +7,7 @@ from logreg_gui.ui.widgets.basic import box
 TOOLBARS = {
     "boundary_tools": "The data plot's tools and classes",
     "surface_tools": "The loss surface's tools",
+    "surface_caption": "What slice the loss surface is",
     "tab_tools": "The tabs and their options",
 }
 

@@ -85,13 +85,15 @@ def edit_commands(window: QWidget, session: Session) -> list[Command]:
         ),
         Command("Edit", "Remove current class", lambda: class_chips.remove_class(session, session.interaction.label)),
         *(
-            Command("", f"Class {k + 1}", partial(class_chips.choose_class, session, k), str((k + 1) % 10))
+            Command(
+                "", f"Class {k + 1}", partial(class_chips.choose_class, session, k), str((k + 1) % 10), listed=False
+            )
             for k in range(10)
         ),
     ]
 
 
-def view_commands(window: QWidget, session: Session, appearance: Appearance, plots: PlotArea) -> list[Command]:
+def view_commands(session: Session, appearance: Appearance, plots: PlotArea) -> list[Command]:
     return [
         _edit(session, "View", "Fit to view", fitted_to_view, "F"),
         Command("View", "Zoom in", partial(_zoom, plots, 0.8), "+; ="),
@@ -115,10 +117,6 @@ def view_commands(window: QWidget, session: Session, appearance: Appearance, plo
             session, "View/Fill the window", "All three", lambda scene: changed(scene, "look.panels", PANELS), "Ctrl+0"
         ),
         *(Command("View/Theme", title, partial(appearance.choose_theme, name)) for name, title in THEME_NAMES.items()),
-        Command("View", "Presenter mode", appearance.toggle_presenting, "F5; Shift+F5; Ctrl+Shift+Return"),
-        Command(
-            "", "Leave presenter mode, or deselect", partial(_escape, window, session, appearance), "Esc", yielding=True
-        ),
     ]
 
 
@@ -168,12 +166,6 @@ def _edit(session: Session, menu: str, label: str, change: Callable[[Scene], Sce
 
 def _other_view(scene: Scene) -> Scene:
     return with_many_inputs(scene, "slice" if scene.shows_scores else "scores")
-
-
-def _escape(window: QWidget, session: Session, appearance: Appearance) -> None:
-    session.interact(selection=session.interaction.selection[:0])
-    window.setFocus()
-    appearance.stop_presenting()
 
 
 def _lesson_title(stem: str) -> str:

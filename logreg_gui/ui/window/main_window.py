@@ -3,27 +3,31 @@
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSettings, QSize, Qt, QTimer
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QMenuBar, QSizePolicy
 
 from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.controls.sidebar import PresenterControls, Sidebar
+from logreg_gui.ui.controls.sidebar import Sidebar
 from logreg_gui.ui.documents.importer import Importer
 from logreg_gui.ui.documents.manager import Documents, show_in_title
 from logreg_gui.ui.export.exporter import Exporter
 from logreg_gui.ui.panels.timeline_bar import TimelineBar
+from logreg_gui.ui.stage.presenter import Presenter
+from logreg_gui.ui.stage.stage import Stage
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.teaching.player import LessonPlayer, shipped_lessons
-from logreg_gui.ui.teaching.slide_card import SlideCard
 from logreg_gui.ui.widgets.basic import box, holder
 from logreg_gui.ui.widgets.notice import Notice, ProgressNotice
 from logreg_gui.ui.window import commands, faults, menus
 from logreg_gui.ui.window.appearance import Appearance
 from logreg_gui.ui.window.focus import tab_stops
-from logreg_gui.ui.window.plot_area import GAP, PlotArea
+from logreg_gui.ui.window.keys import Keys
+from logreg_gui.ui.window.plot_area import GAP
 from logreg_gui.ui.window.quitting import Quitting
+from logreg_gui.ui.window.stage_commands import stage_commands
 
+MARGINS = QMargins(GAP + 1, GAP, GAP + 1, GAP)
 HINT = "Click the big plot to add a point, or drag one, and watch the fit follow."
 
 
@@ -39,19 +43,24 @@ class Window(QMainWindow):
         queues = self.documents.reading, self.documents.saving, self.exporter.queue
         self.progress = [ProgressNotice(queue) for queue in queues]
         self.sidebar = Sidebar(session, self.importer.ask_open, self.importer.choose_columns, session.race)
-        self.slide, self.plot_area = SlideCard(session, self.player), PlotArea(session)
-        self.presenter_controls = PresenterControls(session)
+        self.stage = Stage(session, self.player)
+        self.slide, self.plot_area = self.stage.slide, self.stage.plots
         self.timeline = TimelineBar(session, self.appearance.toggle_presenting)
         self._lay_out()
+        self.presenter = Presenter(self, session, self.player, self.appearance, self.stage)
         self.commands = [
             *commands.file_commands(self, self.documents, self.importer, self.exporter),
             *commands.edit_commands(self, session),
-            *commands.view_commands(self, session, self.appearance, self.plot_area),
+            *commands.view_commands(session, self.appearance, self.plot_area),
+            *stage_commands(session, self.appearance, self.presenter),
             *commands.run_commands(session),
             *commands.lesson_commands(self, session, self.player, self.documents),
             menus.Command("Help", "Shortcuts", lambda: menus.show_shortcuts(self, self.commands), "F1"),
         ]
         self.menu_actions = menus.install(self.menus, self.commands, session, self.importer.open)
+        keys = Keys(self.commands, self)
+        self.installEventFilter(keys)
+        self.presenter.screens.speaker_opened.connect(lambda speaker: speaker.installEventFilter(keys))
         self.setAcceptDrops(True)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
@@ -63,15 +72,12 @@ class Window(QMainWindow):
         session.refused.connect(lambda text: self.notice.say(text, seconds=8))
         session.feed.failed.connect(self.report)
         self.appearance.presenting_changed.connect(self._present)
+        self.stage.arranged.connect(lambda: self.timeline.setVisible(self.stage.shows_timeline))
 
     def _lay_out(self) -> None:
-        plot_area = box(self.slide, self.plot_area, down=True, spacing=GAP)
-        plot_area.setStretch(1, 1)
-        whole = box(
-            box(self.sidebar, plot_area, spacing=GAP), self.presenter_controls, self.timeline, down=True, spacing=GAP
-        )
+        self._whole = whole = box(box(self.sidebar, self.stage, spacing=GAP), self.timeline, down=True, spacing=GAP)
         whole.setStretch(0, 1)
-        whole.setContentsMargins(GAP + 1, GAP, GAP + 1, GAP)
+        whole.setContentsMargins(MARGINS)
         top = box(self.menus, None, self.offer, *self.progress, self.notice)
         top.setAlignment(self.menus, Qt.AlignmentFlag.AlignVCenter)
         top.setContentsMargins(0, 0, GAP + 1, 0)
@@ -82,7 +88,6 @@ class Window(QMainWindow):
         self._top.setObjectName("top")
         self.setMenuWidget(self._top)
         self.setCentralWidget(holder(whole))
-        self.presenter_controls.hide()
         room = self.screen().availableSize()
         self.resize(room.shrunkBy(QMargins(10, 30, 10, 10)).boundedTo(QSize(1500, 860)))  # the frame needs room too
         if isinstance(geometry := QSettings().value("layout/window"), QByteArray):
@@ -116,9 +121,7 @@ class Window(QMainWindow):
         self.offer.hide()
         for widget in self.sidebar, self.menus:
             widget.setVisible(not presenting)
-        self.presenter_controls.setVisible(presenting)
-        self.presenter_controls.refresh(self.session.scene)
-        self.timeline.present.setText("Leave" if presenting else "Present")
+        self._whole.setContentsMargins(QMargins() if presenting else MARGINS)
 
     def event(self, event: QEvent) -> bool:
         if event.type() != QEvent.Type.UpdateRequest:
@@ -126,16 +129,11 @@ class Window(QMainWindow):
         with self.session.pacer.painting():
             return super().event(event)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        for command in self.commands:
-            if command.yielding and QKeySequence(event.key()) in command.key_sequences:
-                command.act()
-
     def focusNextPrevChild(self, forward: bool) -> bool:
         plot_area = self.plot_area
         plots = plot_area.boundary.plot, self._top, plot_area.boundary, self.slide, plot_area.code
         stops = tab_stops(
-            (*plots, self.sidebar, plot_area.surface, plot_area.tabs, self.presenter_controls, self.timeline)
+            (*plots, self.sidebar, plot_area.surface, plot_area.tabs, self.stage, self.timeline, self.presenter.bar)
         )
         now = next((k for k, widget in enumerate(stops) if widget is self.focusWidget()), -forward)
         (widget := stops[(now + (1 if forward else -1)) % len(stops)]).setFocus(Qt.FocusReason.TabFocusReason)

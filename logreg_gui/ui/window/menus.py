@@ -29,6 +29,8 @@ class Command:
     act: Callable[[], object] = lambda: None
     keys: str = ""
     yielding: bool = False  # a focused control that uses these keys gets them first
+    when: Callable[[], bool] | None = None  # it has its keys only then, and takes them from any other command
+    listed: bool = True  # among the shortcuts
 
     @property
     def key_sequences(self) -> list[QKeySequence]:
@@ -54,7 +56,8 @@ def install(
             continue
         action = actions[f"{command.menu}/{command.label}"] = QAction(literal(command.label), window)
         action.triggered.connect(lambda checked=False, act=command.act: act())
-        _give_keys(action, command, window)
+        if command.when is None:
+            _give_keys(action, command, window)
         # Otherwise macOS moves entries to the application's menu, by guessing from their words.
         action.setMenuRole(QAction.MenuRole.QuitRole if command.label == "Quit" else QAction.MenuRole.NoRole)
         window.addAction(action)  # so that its keys work while the menu bar is hidden
@@ -90,7 +93,7 @@ def _give_keys(action: QAction, command: Command, window: QWidget) -> None:
 
 def show_shortcuts(window: QWidget, commands: list[Command]) -> None:
     native = QKeySequence.SequenceFormat.NativeText
-    keyed = [c for c in commands if c.keys and not c.label.startswith("Class ")]
+    keyed = [c for c in commands if c.keys and c.listed]
     rows = [
         [f"{c.menu.partition('/')[2]}: {c.label}".lstrip(": "), ", ".join(k.toString(native) for k in c.key_sequences)]
         for c in keyed

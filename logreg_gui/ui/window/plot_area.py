@@ -1,9 +1,10 @@
 """The three plots' cards, and how they share the room."""
 
-from PySide6.QtCore import QByteArray, QSettings, Qt
+from PySide6.QtCore import QByteArray, QMargins, QSettings, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
+from logreg_gui.scene.scene import Panel
 from logreg_gui.ui.panels.boundary import BoundaryCard
 from logreg_gui.ui.panels.code import CodeCard
 from logreg_gui.ui.panels.surface import SurfaceCard
@@ -17,6 +18,8 @@ class PlotArea(QSplitter):
     def __init__(self, session: Session) -> None:
         super().__init__(handleWidth=GAP, childrenCollapsible=False)
         self._session, self._in_a_row = session, False
+        self._presenting = False
+        self._panels: tuple[Panel, ...] = session.scene.look.panels
         self.boundary, self.surface, self.tabs = BoundaryCard(session), SurfaceCard(session), TabsCard(session)
         self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         self._right.addWidget(self.surface)
@@ -31,7 +34,6 @@ class PlotArea(QSplitter):
         self._restore()
         self.splitterMoved.connect(self._remember)
         self._right.splitterMoved.connect(self._remember)
-        session.scene_changed.connect(self._arrange)
         self.code.toggled.connect(self._arrange)
 
     def _restore(self) -> None:
@@ -39,15 +41,28 @@ class PlotArea(QSplitter):
             splitter.setSizes(sizes)
             if isinstance(state := QSettings().value(f"layout/{name}"), QByteArray):
                 splitter.restoreState(state)
+        if self._presenting:
+            self.setSizes([5_200, 4_800])
         self._right.setOrientation(Qt.Orientation.Vertical)
 
     def _remember(self) -> None:
-        if not self._in_a_row and len(self._session.scene.look.panels) == 3:
+        if not self._in_a_row and len(self._panels) == 3 and not self._presenting:
             QSettings().setValue("layout/plots", self.saveState())
             QSettings().setValue("layout/right", self._right.saveState())
 
+    def show_panels(self, panels: tuple[Panel, ...]) -> None:
+        if self._session.theme.presenting != self._presenting:
+            self._presenting = self._session.theme.presenting
+            self._restore()
+            self._in_a_row = False
+        self._panels = panels
+        margins = QMargins(4, 0, 4, 0) if self._session.theme.presenting else QMargins(10, 7, 10, 7)
+        for card in self.boundary, self.surface, self.tabs:
+            card.column.setContentsMargins(margins)
+        self._arrange()
+
     def _arrange(self) -> None:
-        panels = self._session.scene.look.panels
+        panels = self._panels
         for name, card in ("boundary", self.boundary), ("surface", self.surface), ("tabs", self.tabs):
             card.setVisible(name in panels)
         self._left.setVisible("boundary" in panels or self.code.is_open)
