@@ -20,22 +20,31 @@ from logreg_gui.data.reading import Progress, check_readable
 from logreg_gui.engine.driver import Ending
 from logreg_gui.export import PLOTS, TABLES, report, scored
 from logreg_gui.export.script import write_script
+from logreg_gui.export.style import FONT_SIZES, Size, Style
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
 from logreg_gui.options import idle
 from logreg_gui.options.listing import Options, within
 from logreg_gui.options.scenes import check_before_reading, names_table, open_content, open_scene
 from logreg_gui.runtime.derived import Derived
+from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene, changed
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
-       logreg-gui render [FILE] [OPTIONS] -o OUT    write plots, an animation, a table or a script"""
+       logreg-gui render [FILE] [OPTIONS] -o OUT    write plots, an animation, a table or a script
+       logreg-gui render LESSON -o OUT.pdf          write a handout
+       logreg-gui check LESSON HAND-IN...           print who met which goal"""
 RUN_IT = "To run it, save it as a file and name that with --solver."
 
 
 def run(words: list[str]) -> int:
+    if words[:1] == ["check"]:
+        from logreg_gui.cli.check import check
+
+        gc.enable()
+        return check(words[1:])
     command = words[0] if words[:1] in (["fit"], ["render"]) else "window"
     parser = Parser(prog="logreg-gui", usage=USAGE)
     parser.add_argument("--version", action="version", version=f"logreg-gui {__version__}")
@@ -54,6 +63,11 @@ def run(words: list[str]) -> int:
         add("--iteration", type=typed(within(int, 0, MAX_ITERATIONS)), metavar="N", help="default: the last")
         add("--slice", nargs=0, help="with more than two inputs, plot the first two and not the scores")
         add("--theme", choices=("light", "dark", "contrast"), default="light")
+        add("--size", type=typed(Size.read), metavar="WxH", help="of a picture: 16x10cm, 6x4in or 1200x800px")
+        add("--font-size", type=typed(within(float, *FONT_SIZES)), metavar="POINTS", help="of the axes' labels")
+        add("--caption", nargs=0, help="state the settings under the plots")
+        add("--greyscale", nargs=0, help="use colours and dashes that stay apart in black and white")
+        add("--answers", nargs=0, help="a lesson's handout shows the answers")
     parser.add_scene_options()
     args = parser.parse_args(words[command != "window" :], Options())
     if command != "window":
@@ -118,6 +132,9 @@ def render(args: Options) -> int:
     ):
         raise InputError(f"Writing {args.out.name} would overwrite the data. Choose another name.")
     idle.check_output(args)
+    if args.file and args.file.suffix.lower() == LESSON_SUFFIX and suffix == ".pdf":
+        return _render_handout(args)
+    idle.refuse(args, ("answers",), "applies only to a lesson that is written to a .pdf")
     scene, guesses = _scene(args)
     if not scene.shows_scores:
         idle.refuse(args, ("slice",), "changes nothing: the plot already shows the inputs themselves")
@@ -135,13 +152,36 @@ def render(args: Options) -> int:
         results = _solved(scene)
         write_script(args.out, results)
     else:
-        require_qt(with_display=False)
-        from logreg_gui.ui.window.launch import render_figure
+        _start_qt()
+        from logreg_gui.ui.export.rendering import render_figure
 
         scene = changed(scene, "view.many_inputs", "slice") if args.slice else scene
-        results = render_figure(scene, args.out, args.plot, args.iteration, args.theme)
+        results = render_figure(scene, args.out, args.plot, args.iteration, args.theme, _style(args))
     print(*guesses, f"Wrote {args.out}", sep="\n")
     _report_faults(results)
+    return 0
+
+
+def _start_qt() -> None:
+    require_qt(with_display=False)
+    from logreg_gui.ui.window.launch import application
+
+    application()
+
+
+def _style(args: Options) -> Style:
+    return Style(args.size, args.font_size, bool(args.caption), bool(args.greyscale))
+
+
+def _render_handout(args: Options) -> int:
+    lesson, _ = open_content(args)
+    if not isinstance(lesson, Lesson):
+        raise InputError(f"{args.file.name} holds one scene; give it the suffix .logreg.")
+    _start_qt()
+    from logreg_gui.ui.export.rendering import render_handout
+
+    render_handout(lesson, args.out, bool(args.answers), _style(args))
+    print(f"Wrote {args.out}")
     return 0
 
 

@@ -10,7 +10,7 @@ from logreg_gui.scene.race import solver_of
 from logreg_gui.scene.scene import Scene
 
 SOLVER_OPTIONS = ("solver", "max_iter", "tol", "stop", "set")
-PICTURE_OPTIONS = ("plot", "theme", "iteration")
+PICTURE_OPTIONS = ("plot", "theme", "size", "font_size", "caption", "greyscale", "iteration")
 PLOTS_OF_THE_OPTIMUM = ("odds", "path", "roc", "calibration", "margins")
 
 
@@ -23,7 +23,11 @@ def refuse(options: Options, names: Collection[str], reason: str) -> None:
 def check_source(options: Options) -> None:
     suffix = options.file.suffix.lower() if options.file else SCENE_SUFFIX
     if suffix == LESSON_SUFFIX:
-        refuse(options, options.given.keys() - {"out", "json"}, "does not apply to a lesson")
+        refuse(
+            options,
+            options.given.keys() - {"out", "json", "answers", "caption", "greyscale"},
+            "does not apply to a lesson",
+        )
     if suffix == SCENE_SUFFIX:
         refuse(options, ("sheet", "header", "categories", "missing", "keep"), "applies only when FILE is a table")
 
@@ -38,6 +42,8 @@ def check_output(options: Options) -> None:
         refuse(options, ("slice",), "applies only to a picture of the decision boundary")
     if suffix in (".csv", ".py"):
         refuse(options, PICTURE_OPTIONS, f"applies only to a picture, not to a {suffix}")
+    if options.greyscale:
+        refuse(options, ("theme",), "does not go with --greyscale, which has its own colours")
     if suffix == ".py":
         refuse(options, SOLVER_OPTIONS, "does not apply to a script, which finds the optimum in its own way")
     if suffix == ".gif":

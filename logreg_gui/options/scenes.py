@@ -127,7 +127,7 @@ def open_content(options: Options, progress: Progress = lambda _: None) -> tuple
 def open_scene(options: Options) -> tuple[Scene, list[str]]:
     content, guessed = open_content(options)
     if not isinstance(content, Scene):
-        raise InputError(f"{options.file.name} is a lesson; open it in the window.")
+        raise InputError(f"{options.file.name} is a lesson; open it in the window, or render it to a .pdf.")
     return content, guessed
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from msgspec import Meta
+from msgspec.structs import replace
 
 from logreg_gui.scene.scene import Count, Number, Part, Scene
 
@@ -62,6 +63,10 @@ class Slide(Part, frozen=True):
     @property
     def as_assigned(self) -> Scene:
         return self.assigned or self.scene
+
+    @property
+    def without_work(self) -> "Slide":
+        return replace(self, scene=self.as_assigned, assigned=None)
 
     @property
     def asks(self) -> bool:

@@ -50,6 +50,14 @@ def run_names(specs: Sequence[SolverSpec], rows: int | None = None) -> list[str]
     return [f"{name} ({names[: k + 1].count(name)})" if names.count(name) > 1 else name for k, name in enumerate(names)]
 
 
+def described_run(spec: SolverSpec) -> str:
+    """Name a solver with all its own settings that count: "SGD (step 0.1, batch 8)"."""
+    solver, values = solver_of(spec), settings_of(spec)
+    counting = (each for each in solver.settings if each.applies(values) and each is not REPEATS)
+    settings = ", ".join(_spelled(each, values[each.name], None) for each in counting)
+    return f"{solver.label} ({settings})" if settings else solver.label
+
+
 def _traits(spec: SolverSpec, rows: int | None) -> dict[str, str]:
     solver, values = solver_of(spec), settings_of(spec)
     traits = {each.name: _spelled(each, values[each.name], rows) for each in solver.settings if each.applies(values)}

@@ -36,7 +36,8 @@ Number = Annotated[float, Meta(ge=-10 * MAX_MAGNITUDE, le=10 * MAX_MAGNITUDE)]
 Count = Annotated[int, Meta(ge=0, le=2**32)]
 RowId = Annotated[int, Meta(ge=0, le=2**53)]
 Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
-Panel = Literal["boundary", "surface", "tabs"]
+Panel = Literal["boundary", "surface", "tabs", "chart"]
+ChartName = Literal["convergence", "step", "odds", "path", "roc", "calibration", "margins"]
 PANELS: tuple[Panel, ...] = ("boundary", "surface", "tabs")
 
 
@@ -207,6 +208,7 @@ class Look(Part, frozen=True):
     sheet: bool = False
     probe: bool = False
     panels: Annotated[tuple[Panel, ...], Meta(min_length=1)] = PANELS
+    chart: ChartName = "roc"  # the plot in the panel of that name
     tab: Literal["convergence", "step", "coefficients", "path", "quality"] = "convergence"
     coefficients: Literal["table", "odds", "equation"] = "table"
     per_sd: bool = False  # the table's effects are per standard deviation

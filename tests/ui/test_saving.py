@@ -96,9 +96,10 @@ def test_a_lesson_keeps_its_file_and_the_changes_to_its_slides(user, tmp_path):
     user.key("Ctrl+L")
     user.press("Save lesson")
     user.answer(tmp_path / "week")
-    QTest.keyClicks(user.window.findChild(LessonEditor).entries["title"], "Blobs")
+    QTest.keyClicks(user.window.findChild(LessonEditor).words.entries["title"], "Blobs")
     user.press("Save lesson")
-    user.press("Show")
+    user.window.findChild(LessonEditor).list.chosen.emit(0)
+    user.settle()
     user.click(EMPTY)
     user.press("Leave the lesson")
     assert [len(lesson.slides[0].scene.data.table) for lesson in recoverable(user)] == [41]

@@ -2,11 +2,9 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QSlider
 
 from logreg_gui.ui.plotting.marks import DOTTED, Image, Lines
-from logreg_gui.ui.teaching.editor import LessonEditor
 from logreg_gui.ui.teaching.player import shipped_lessons
 from logreg_gui.ui.theme import THEMES
 from tests.scenes import preset
@@ -53,26 +51,6 @@ def test_the_tour_runs_on_a_clicker(user):
     assert user.results.model.problem.size == 10
     user.key("Esc")
     assert user.window.sidebar.isVisible() and user.session.theme.scale == 1
-
-
-def test_a_teacher_writes_a_lesson_and_a_student_opens_it(open_window, tmp_path):
-    teacher = open_window()
-    for title, sample in ("First", "Circles"), ("Second", "XOR"), ("Third", "Spirals"):
-        teacher.choose("Sample", sample)
-        teacher.menu("Lessons/Add this view to my lesson")
-        editor = teacher.window.findChild(LessonEditor)
-        QTest.keyClicks(editor.entries["title"], title)
-    QTest.keyClicks(editor.entries["formula"], r"\frac{")
-    teacher.press("Move up")
-    editor.list.setCurrentRow(0)
-    teacher.press("Delete slide")
-    teacher.press("Save lesson")
-    teacher.answer(tmp_path / "week")
-    student = open_window()
-    student.menu("File/Open…")
-    student.answer(tmp_path / "week.lesson")
-    slides = student.window.player.lesson.slides
-    assert [(slide.title, slide.scene.data.title) for slide in slides] == [("Third", "Spirals"), ("Second", "XOR")]
 
 
 def test_a_pinned_boundary_stays_and_a_plot_can_fill_the_window(user):

@@ -47,7 +47,7 @@ class Documents(QObject):
         return self._player.document or self._session.history.document
 
     def _open_documents(self) -> set[Document]:
-        return {self.current, self._player.own_history.document, self._player.draft_document}
+        return {self.current, self._player.own_history.document, self._player.draft.document}
 
     def _keep(self) -> None:
         reachable = self._session.history.documents()

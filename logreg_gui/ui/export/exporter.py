@@ -8,19 +8,21 @@ from typing import Any
 
 from PySide6.QtGui import QGuiApplication
 
-from logreg_gui.analysis.derived import DATASET, MODEL, RUNS, UNCHECKED_OPTIMUM, UNPENALISED
-from logreg_gui.analysis.results import Request, Results, analyse, fitted
+from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.analysis.scoring import Scored
 from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.export.scored import score_file, write_predictions
 from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.runtime.derived import Derived
-from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import readable_name, write_bytes
+from logreg_gui.scene.lesson import Lesson
 from logreg_gui.ui.documents.paths import ask_open_path, ask_save_path
 from logreg_gui.ui.export.figures import Figure, write_gif
+from logreg_gui.ui.export.handout import handout
 from logreg_gui.ui.export.scored_dialog import ScoredDialog
+from logreg_gui.ui.export.slides import scheduler_with_runs
+from logreg_gui.ui.export.style_dialog import StyleDialog, chosen_style
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.tasks import Task, TaskQueue
 from logreg_gui.ui.state.view_state import Interaction, ViewState
@@ -39,21 +41,49 @@ class Exporter:
         self._ask(PLOTS[plot].lower(), name, IMAGE_KINDS, partial(self.write_image, plot))
 
     def animation(self, plot: str) -> None:
-        self._ask("the run", "run", {".gif": "Animated GIF"}, partial(self.write_animation, plot))
+        if self._may_show_fit():
+            self._ask("the run", "run", {".gif": "Animated GIF"}, partial(self.write_animation, plot))
 
     def table(self, name: str) -> None:
         write = partial(write_table, name=name)
-        self._ask(TABLES[name].lower(), name, {".csv": "CSV table"}, partial(self.write_text, write, also=NEEDS[name]))
+        if self._may_show_fit():
+            self._ask(
+                TABLES[name].lower(), name, {".csv": "CSV table"}, partial(self.write_text, write, also=NEEDS[name])
+            )
 
     def script(self) -> None:
-        self._ask("a script", "fit", {".py": "Python script"}, partial(self.write_text, write_script))
+        if self._may_show_fit():
+            self._ask("a script", "fit", {".py": "Python script"}, partial(self.write_text, write_script))
 
     def score(self) -> None:
-        ask_open_path(self._notice, ["All files (*)"], self.score_file)
+        if self._may_show_fit():
+            ask_open_path(self._notice, ["All files (*)"], self.score_file)
+
+    def _may_show_fit(self) -> bool:
+        if self._session.concealed:
+            self._notice.say("That would give the answer away. Reveal it first.", seconds=8)
+        return not self._session.concealed
+
+    def choose_style(self) -> None:
+        StyleDialog(self._notice).show()
+
+    def handout(self, lesson: Lesson, answers: bool) -> None:
+        if not lesson.slides:
+            self._notice.say("Open a lesson first, or write one.", seconds=8)
+            return
+        name = "answers" if answers else "handout"
+        self._ask("a handout", name, {".pdf": "PDF"}, partial(self.write_handout, lesson, answers))
+
+    def write_handout(self, lesson: Lesson, answers: bool, path: Path) -> None:
+        def task() -> Task:
+            content = yield from handout(lesson, answers, chosen_style())
+            yield lambda progress: write_bytes(path, content)
+
+        self._write(path, task())
 
     def score_file(self, path: Path) -> None:
         """Try the model, as it is now, on the rows of another file."""
-        request, scheduler, name = Request(self._session.scene), self._scheduler(), readable_name(path)
+        request, scheduler, name = Request(self._session.scene), scheduler_with_runs(self._session), readable_name(path)
 
         def write(scored: Scored, out: Path) -> Task:
             yield lambda progress: write_predictions(out, scored)
@@ -90,37 +120,33 @@ class Exporter:
                 yield done / 2
             yield lambda progress: write_gif(path, images, lambda done: progress((1 + done) / 2))
 
-        self._write(path, self._with_figure(plot, write))
+        self._write(path, self._with_figure(plot, write, moving=True))
 
     def write_text(
         self, write: Callable[[Path, Results], None], path: Path, also: tuple[Derived[Any], ...] = ()
     ) -> None:
-        request, scheduler = Request(self._session.scene, also), self._scheduler()
+        request, scheduler = Request(self._session.scene, also), scheduler_with_runs(self._session)
 
         def task() -> Task:
             yield lambda progress: write(path, fitted(request, scheduler))
 
         self._write(path, task())
 
-    def _scheduler(self) -> Scheduler:
-        """Take the runs as they stand, finished or not, unless they are still an earlier Scene's."""
-        return Scheduler(given=self._session.feed.current(DATASET, UNPENALISED, MODEL, RUNS, UNCHECKED_OPTIMUM))
-
     def _ask(self, title: str, name: str, kinds: dict[str, str], write: Callable[[Path], None]) -> None:
         ask_save_path(self._notice, f"Export {title}", name, kinds, write)
 
-    def _with_figure(self, plot: str, use: Callable[[Figure, ViewState], Task]) -> Task:
-        now, figure = self._session.state, Figure(plot, self._session.theme)
+    def _with_figure(self, plot: str, use: Callable[[Figure, ViewState], Task], moving: bool = False) -> Task:
+        now, theme, scheduler = self._session.state, self._session.theme, scheduler_with_runs(self._session)
         interaction = Interaction(
             pinned_fit=now.interaction.pinned_fit,
             model_camera=now.interaction.model_camera,
             surface_camera=now.interaction.surface_camera,
         )
-        request, scheduler = figure.request(now.scene, now.position), self._scheduler()
 
         def task() -> Task:
-            results = yield lambda progress: analyse(request, scheduler)
-            yield from use(figure, replace(now, results=results, interaction=interaction, concealed=False))
+            figure = Figure(plot, theme, chosen_style())
+            state = yield from figure.computed(replace(now, interaction=interaction), scheduler, moving)
+            yield from use(figure, state)
 
         return task()
 

@@ -7,29 +7,52 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontInfo, QImage, QPageSize, QPaintDevice, QPainter, QPdfWriter
+from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontInfo,
+    QFontMetricsF,
+    QImage,
+    QPageSize,
+    QPaintDevice,
+    QPainter,
+    QPdfWriter,
+    QTransform,
+)
 from PySide6.QtSvg import QSvgGenerator
 
 from logreg_gui.analysis.derived import STEP
-from logreg_gui.analysis.results import Request
+from logreg_gui.analysis.results import Request, analyse
 from logreg_gui.analysis.timeline import Extent
 from logreg_gui.analysis.verdict import verdict
 from logreg_gui.export import PLOTS
+from logreg_gui.export.caption import settings_caption
+from logreg_gui.export.style import PRINT_RESOLUTION, Style
+from logreg_gui.limits import InputError
+from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.export.greyscale import GREYSCALE, dashed
+from logreg_gui.ui.export.listings import LISTINGS, paint_listing
 from logreg_gui.ui.pictures.catalogue import draw, needs
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.plotting.style import printable
+from logreg_gui.ui.state.tasks import Steps
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 
 TITLE, CAPTION, MARGIN = 26, 36, 12
+LEAST_PLOT = QSize(170, 120)
+ENLARGED = 1.1  # a figure's text, against the window's
 GIF_RATE, MOST_GIF_FRAMES = 10, 90
+TITLES = PLOTS | {"validation": "Cross-validation", "profile": "Profile likelihood", "step-cost": "The cost of a step"}
+TITLES |= {name: listing.title for name, listing in LISTINGS.items()}
+
+Places = dict[str, QRectF]  # where each plot goes, with its title and caption
 
 
-def layout(name: str) -> dict[str, QRectF]:
-    """Return where each plot goes, with its title and caption."""
+def layout(name: str) -> Places:
     if name == "all":
         return {
             "boundary": QRectF(0, 0, 700, 680),
@@ -41,54 +64,154 @@ def layout(name: str) -> dict[str, QRectF]:
     return {name: QRectF(0, 0, 720, 660 if name == "boundary" else 500)}
 
 
+def _title(name: str, scene: Scene) -> str:
+    return "Fitted curve" if name == "boundary" and len(scene.axes) == 1 else TITLES.get(name, "")
+
+
 class Figure:
-    """Plots that are never shown, laid out on a page."""
+    """Plots that are never shown, laid out on a page. Window's thread only.
 
-    def __init__(self, name: str, theme: Theme) -> None:
-        self.name, self.theme, self._places = name, theme.enlarged(1.1), layout(name)
-        self._plots = {each: Plot(each) for each in self._places}
-        for each, place in self._places.items():
-            self._plots[each].resize(self._inner(place).size().toSize())
-        self.size = QSizeF(
-            max(p.right() for p in self._places.values()), max(p.bottom() for p in self._places.values())
-        ).toSize()
+    It is laid out at one size of text, and magnified by `zoom` to give the font size that was asked for.
+    """
 
-    @staticmethod
-    def _inner(place: QRectF) -> QRectF:
-        return place.adjusted(MARGIN, MARGIN + TITLE, -MARGIN, -CAPTION - 4)
+    def __init__(
+        self, name: str, theme: Theme, style: Style | None = None, places: Places | None = None, bare: bool = False
+    ) -> None:
+        """A bare figure has no titles or captions."""
+        self.name, self.style, self._bare = name, style or Style(), bare
+        self.theme = (GREYSCALE if self.style.greyscale else theme).enlarged(ENLARGED)
+        self._shares = places or layout(name)
+        self._whole = QSizeF(
+            max(p.right() for p in self._shares.values()), max(p.bottom() for p in self._shares.values())
+        )
+        asked, points = self.style.size, self.style.font_size
+        self.size = QSizeF(asked.width, asked.height) if asked else self._whole  # in pixels of 1/96 inch
+        self.zoom = points * 96 / 72 / self.theme.font().pixelSize() if points else 1.0
+        if asked and not points:  # the text shrinks or grows with the figure, but less
+            ratio = min(asked.width / self._whole.width(), asked.height / self._whole.height())
+            self.zoom = ratio if ratio > 1 else ratio**0.5
+        self._plots = {each: Plot(each) for each in self._shares if each not in LISTINGS}
+        self._captions = dict.fromkeys(self._plots, 0.0 if bare else float(CAPTION))  # their heights
+        self._footer, self._moving = 0.0, False
+        self._says_status = places is None  # how the solver ended is no part of a slide
+        self._arrange()
+
+    def _arrange(self) -> None:
+        page = self.size / self.zoom
+        stretch = QTransform.fromScale(
+            page.width() / self._whole.width(), (page.height() - self._footer) / self._whole.height()
+        )
+        self._rooms: Places = {}
+        for name, share in self._shares.items():
+            top, bottom = (2, 2) if self._bare else (MARGIN + TITLE, self._captions.get(name, 0) + 4)
+            side = 2 if self._bare else MARGIN
+            room = self._rooms[name] = QRectF(stretch.mapRect(share).adjusted(side, top, -side, -bottom).toRect())
+            if not self._bare and (room.width() < LEAST_PLOT.width() or room.height() < LEAST_PLOT.height()):
+                raise InputError("The figure has no room for its plots. Choose a larger size or a smaller font.")
+            if name in self._plots:
+                self._plots[name].resize(room.size().toSize())
 
     def request(self, scene: Scene, position: float | None) -> Request:
         """Ask for what this figure shows, whatever the window has in view."""
-        with_step = ["step"] if self.name == "surface" and scene.look.tab == "step" else []
+        with_step = ["step"] if self.name != "all" and "surface" in self._plots and scene.look.tab == "step" else []
+        shown = [LISTINGS[name].plot if name in LISTINGS else name for name in self._shares]
         rooms = {name: plot.room(self.theme, bar=name == "boundary") for name, plot in self._plots.items()}
         aspects = [
             rooms[name].width() / rooms[name].height() if name in rooms else 1.0 for name in ("boundary", "surface")
         ]
-        return Request(scene, needs([*self._plots, *with_step]), False, aspects[0], aspects[1], position)
+        return Request(scene, needs([*shown, *with_step]), False, aspects[0], aspects[1], position)
+
+    def computed(self, state: ViewState, scheduler: Scheduler, moving: bool = False) -> Steps[ViewState]:
+        """Compute what the figure shows, and give its captions their room. Those of a moving figure get the usual."""
+
+        def with_results() -> Steps[ViewState]:
+            request = self.request(state.scene, state.position)
+            return replace(state, results=(yield lambda progress: analyse(request, scheduler)))
+
+        self._moving = moving
+        found = yield from with_results()
+        if self._bare:
+            return found
+        for name in () if moving else self._plots:
+            self._captions[name] = self._height_of(self._draw(name, found), self._rooms[name].width()) + 4
+            yield 0.0
+        if self.style.caption:
+            self._footer = self._height_of(self._settings(found), self._footer_room().width()) + MARGIN
+        self._arrange()
+        return (yield from with_results())  # the loss surface is computed for the shape of its plot
+
+    def _height_of(self, caption: str, width: float) -> float:
+        metrics = QFontMetricsF(self.theme.font(11))
+        return metrics.boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, caption).height() * bool(
+            caption
+        )
+
+    def _footer_room(self) -> QRectF:
+        page = self.size / self.zoom
+        return QRectF(MARGIN, page.height() - self._footer, page.width() - 2 * MARGIN, self._footer)
+
+    def _settings(self, state: ViewState) -> str:
+        has_one_moment = state.model is not None and not self._moving
+        return printable(settings_caption(state.shown, state.iterations[state.selected] if has_one_moment else None))
+
+    def _draw(self, name: str, state: ViewState) -> str:
+        """Bring a plot up to date, and return its caption."""
+        state, plot = replace(state, theme=self.theme, for_export=True), self._plots[name]
+        picture = draw(plot, name, state)
+        if self.style.greyscale:
+            picture = dashed(picture, state.theme)
+        if self._bare:
+            picture = replace(picture, legend=())
+        if self.style.greyscale or self._bare:
+            plot.display(picture, state.theme)
+        status = _status(state) if name == "boundary" and self._says_status else ""
+        return printable(f"{status} {picture.caption}".strip())
+
+    def paint_parts(self, painter: QPainter, state: ViewState, vector: bool) -> Iterator[float]:
+        """Paint from the painter's origin, and yield the share that is done after each plot."""
+        theme = self.theme
+        painter.save()
+        try:
+            painter.fillRect(QRectF(QPointF(), self.size), QColor(theme.card))
+            painter.scale(self.zoom, self.zoom)
+            for done, (name, room) in enumerate(self._rooms.items(), start=1):
+                if name in LISTINGS:
+                    paint_listing(painter, room, name, state, theme)
+                else:
+                    caption = self._draw(name, state)
+                    self._plots[name].paint_onto(painter, room, vector)
+                    below = QRectF(room.left(), room.bottom() + 3, room.width(), self._captions[name])
+                    self._write(painter, below, caption, theme.font(11), theme.muted)
+                self._write(
+                    painter, room.adjusted(0, -TITLE, 0, 0), _title(name, state.scene), theme.font(13, True), theme.ink
+                )
+                yield done / len(self._rooms)
+            if self._footer:
+                self._write(painter, self._footer_room(), self._settings(state), theme.font(11), theme.ink)
+        finally:
+            painter.restore()
+
+    def _write(self, painter: QPainter, room: QRectF, text: str, font: QFont, colour: str) -> None:
+        if not self._bare:
+            painter.setPen(QColor(colour))
+            painter.setFont(font)
+            painter.drawText(room, Qt.TextFlag.TextWordWrap, text)
 
     def paint(self, device: QPaintDevice, state: ViewState, scale: float, vector: bool) -> None:
-        state, theme = replace(state, theme=self.theme, for_export=True), self.theme
         with QPainter(device) as painter:
             painter.scale(scale, scale)
-            painter.fillRect(QRectF(0, 0, *self.size.toTuple()), QColor(theme.card))
-            for name, place in self._places.items():
-                picture, inner = draw(self._plots[name], name, state), self._inner(place)
-                self._plots[name].paint_onto(painter, inner, vector)
-                painter.setPen(QColor(theme.ink))
-                painter.setFont(theme.font(13, bold=True))
-                painter.drawText(inner.adjusted(0, -TITLE, 0, 0), PLOTS.get(name, "Cross-validation"))
-                painter.setPen(QColor(theme.muted))
-                painter.setFont(theme.font(11))
-                below = QRectF(inner.left(), inner.bottom() + 3, inner.width(), CAPTION)
-                painter.drawText(
-                    below,
-                    Qt.TextFlag.TextWordWrap,
-                    printable(f"{_status(state) * (name == 'boundary')} {picture.caption}".strip()),
-                )
+            list(self.paint_parts(painter, state, vector))
 
-    def image(self, state: ViewState, scale: float = 2.0) -> QImage:
-        image = QImage(self.size * scale, QImage.Format.Format_RGB32)
+    def image(self, state: ViewState, scale: float | None = None) -> QImage:
+        """A size in pixels is exact, a length has 300 dots to the inch, and no size gives twice the pixels."""
+        asked = self.style.size
+        usual = 2.0 if asked is None else 1.0
+        scale = scale or (PRINT_RESOLUTION / 96 if asked and asked.for_print else usual)
+        image = QImage((self.size * scale).toSize(), QImage.Format.Format_RGB32)
+        image.fill(QColor(self.theme.card))
         self.paint(image, state, scale, vector=False)
+        image.setDotsPerMeterX(round(scale * 96 / 0.0254))
+        image.setDotsPerMeterY(image.dotsPerMeterX())
         return image
 
     def encoded(self, state: ViewState, suffix: str) -> bytes:
@@ -97,22 +220,15 @@ class Figure:
         if suffix == ".svg":
             svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default, Tiny 1.2, cannot clip
             svg.setOutputDevice(buffer)
-            svg.setSize(self.size)
+            svg.setSize(self.size.toSize())
             svg.setResolution(96)
-            svg.setViewBox(QRectF(0, 0, *self.size.toTuple()))
+            svg.setViewBox(QRectF(QPointF(), self.size))
             svg.setTitle(PLOTS[self.name])
             svg.setDescription("Made with logreg-gui")
             self.paint(svg, state, 1.0, vector=True)
         elif suffix == ".pdf":
-            pdf = QPdfWriter(buffer)
-            pdf.setResolution(96)
-            pdf.setPageSize(
-                QPageSize(
-                    QSizeF(self.size) * 0.75, QPageSize.Unit.Point, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch
-                )
-            )
-            pdf.setPageMargins(QMarginsF())
-            self.paint(pdf, state, 1.0, vector=True)
+            page = QPageSize(self.size * 0.75, QPageSize.Unit.Point, matchPolicy=QPageSize.SizeMatchPolicy.ExactMatch)
+            self.paint(pdf_writer(buffer, page), state, 1.0, vector=True)
         else:
             self.image(state).save(buffer, "PNG")  # type: ignore[call-overload]
         content = bytes(buffer.data().data())
@@ -133,7 +249,19 @@ class Figure:
             yield (k + 1) / count, image
 
 
+def pdf_writer(buffer: QBuffer, page: QPageSize) -> QPdfWriter:
+    """Its painter counts in pixels of 1/96 inch, from the paper's corner."""
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(96)
+    pdf.setCreator("logreg-gui")
+    pdf.setPageSize(page)
+    pdf.setPageMargins(QMarginsF())
+    return pdf
+
+
 def _status(state: ViewState) -> str:
+    if state.concealed:
+        return ""
     if state.position is None or not state.model:
         return verdict(state.shown).text
     return f"Iteration {max(state.iterations):,}."

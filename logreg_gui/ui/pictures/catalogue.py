@@ -83,7 +83,7 @@ def in_view(look: Look) -> list[str]:
     quality = "roc" if look.quality == "scores" else look.quality
     coefficients = "profile" if look.profiled and look.coefficients == "table" else "odds"
     tab = {"coefficients": coefficients, "quality": quality}.get(look.tab, look.tab)
-    return [tab if panel == "tabs" else panel for panel in look.panels]
+    return [{"tabs": tab, "chart": look.chart}.get(panel, panel) for panel in look.panels]
 
 
 def drawing(name: str, state: ViewState) -> Drawing:

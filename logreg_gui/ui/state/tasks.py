@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Generator
 from time import perf_counter
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -12,7 +12,20 @@ from logreg_gui.runtime.pacer import Pacer
 
 # A task is a generator on the window's thread. It yields work for another thread, and is sent the result.
 # Or it yields the share that it has done, and goes on after the window has had a turn.
-Task = Generator[Work | float, Any, None]
+T = TypeVar("T")
+Steps = Generator[Work | float, Any, T]  # a part of a task, which returns a value
+Task = Steps[None]
+
+
+def finish(steps: Steps[T]) -> T:
+    """Do all the steps here and now, where there is no window to keep alive."""
+    value = None
+    try:
+        while True:
+            step = steps.send(value)
+            value = step(lambda share: None) if callable(step) else None
+    except StopIteration as end:
+        return cast(T, end.value)
 
 
 class TaskQueue(QObject):

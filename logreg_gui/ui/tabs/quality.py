@@ -1,9 +1,8 @@
 """The Quality tab: scores, ROC, calibration and margins."""
 
-import numpy as np
-
 from logreg_gui.analysis.derived import QUALITY
 from logreg_gui.analysis.results import Results
+from logreg_gui.export.scores import confusion_rows, score_rows, scores_caption
 from logreg_gui.ui.controls.fields import Choice
 from logreg_gui.ui.controls.model import holdout_field
 from logreg_gui.ui.panels.plot_card import LivePlot
@@ -38,26 +37,11 @@ class QualityPage(Page):
             self.plot.name = shown
             self.plot.show_state(state)
         elif quality and state.model:
-            own, names = quality.scores["Logistic"], state.model.dataset.class_names
-            splits = ("train", "test")[: len(own)]
-            rows = [
-                [
-                    name,
-                    *(f"{s.accuracy:.1%}" for s in scores),
-                    *("–" if s.log_loss is None else f"{s.log_loss:.3g}" for s in scores),
-                ]
-                for name, scores in quality.scores.items()
-            ]
-            self.scores.display([["", *(f"{split} {what}" for what in ("right", "loss") for split in splits)], *rows])
-            self.scores.setMaximumHeight(state.theme.px(19) * (len(rows) + 2))
-            counts = np.char.mod("%d", own[-1].confusion).tolist()
-            self.confusion.display(
-                [
-                    [f"{splits[-1]}: called", *(name[: max(40 // len(names), 3)] for name in names)],
-                    *([f"truly {name}", *row] for name, row in zip(names, counts)),
-                ]
-            )
-            self.caption.say("Loss is log loss per point." + (f" AUC {quality.roc[2]:.3f}." if quality.roc else ""))
+            rows = score_rows(quality)
+            self.scores.display(rows)
+            self.scores.setMaximumHeight(state.theme.px(19) * (len(rows) + 1))
+            self.confusion.display(confusion_rows(quality, state.model.dataset.class_names))
+            self.caption.say(scores_caption(quality))
         else:
             self.scores.display([[]])
             self.confusion.display([[]])

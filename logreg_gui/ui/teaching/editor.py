@@ -1,166 +1,211 @@
-"""Writing a lesson: add the current view as a slide, give it words, reorder, delete, save."""
+"""Writing a lesson, beside the window's plots: the list of slides, and the current one's words, plots and goals."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from functools import partial
 
-from msgspec.structs import replace as replace_part
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QListWidget, QPlainTextEdit, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import (
+    QDockWidget,
+    QLineEdit,
+    QMainWindow,
+    QScrollArea,
+    QSplitter,
+    QStackedWidget,
+    QTabBar,
+    QWidget,
+)
 
+from logreg_gui.scene.document import Document
+from logreg_gui.scene.history import History
 from logreg_gui.scene.lesson import Slide
-from logreg_gui.ui.documents.manager import Documents, show_in_title
+from logreg_gui.scene.lesson_history import LessonHistory
+from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.documents.manager import Documents
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.teaching.player import LessonPlayer
-from logreg_gui.ui.widgets.basic import Button, box, explain, holder
-from logreg_gui.ui.widgets.dialog import Dialog
-from logreg_gui.ui.widgets.formula import Formula
+from logreg_gui.ui.teaching.slide_forms import GoalsForm, ShowsForm, WordsForm
+from logreg_gui.ui.teaching.slide_list import SlideList
+from logreg_gui.ui.widgets.basic import Button, Caption, Card, box, explain, holder
+from logreg_gui.ui.window.focus import tab_stops
 
-FIELDS = {
-    "title": ("Title", "A few words"),
-    "text": ("Text", "A few sentences"),
-    "formula": ("Formulas", r"LaTeX, a line each: \sigma(z) = \frac{1}{1+e^{-z}}"),
-    "question": ("Question", "Optional. The fit stays hidden until the next key press"),
-    "answer": ("Answer", "Shown with the fit"),
-}
+WIDTH = 296
+PAGES = "Words", "Shows", "Goals"
 
 
-class LessonEditor(Dialog):
-    def __init__(self, parent: QWidget, session: Session, player: LessonPlayer, documents: Documents) -> None:
-        super().__init__(parent, "My lesson")
-        self._session, self._player = session, player
-        self._deleted = player.discarded
-        self.name, self.list, self.play, self._preview = (
-            QLineEdit(),
-            QListWidget(),
-            QCheckBox("Play the run when shown"),
-            Formula(),
-        )
-        self.entries = {
-            name: QPlainTextEdit(placeholderText=hint, tabChangesFocus=True) for name, (_, hint) in FIELDS.items()
-        }
+class LessonEditor(QDockWidget):
+    """Edits the player's draft. While a slide of it is on screen, what is done in the window stays on that slide."""
+
+    def __init__(self, window: QMainWindow, session: Session, player: LessonPlayer, documents: Documents) -> None:
+        super().__init__(window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
+        self._session, self._player, self._documents = session, player, documents
+        self._arrival: tuple[History, Scene] | None = None  # the slide on screen, as the author found it
+        self._left_changed: tuple[History, Scene] | None = None
+        self.name, self.list, self.status = QLineEdit(), SlideList(session), Caption(2, wraps=False)
+        self.words = WordsForm(self._change)
+        self._forms = self.words, ShowsForm(session, self._change), GoalsForm(session, self._change)
+        self._tabs, self._pages = QTabBar(drawBase=False, expanding=True), QStackedWidget()
+        for title, form in zip(PAGES, self._forms):
+            page = QScrollArea(widgetResizable=True)
+            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+            page.setWidget(form)
+            self._tabs.addTab(title)
+            self._pages.addWidget(page)
         explain(self.name, "Lesson title")
-        explain(self.list, "Slides")
-        form = QFormLayout()
-        for name, entry in self.entries.items():
-            explain(entry, *FIELDS[name])
-            entry.setMaximumHeight({"title": 34, "text": 130}.get(name, 54))
-            entry.textChanged.connect(lambda name=name, entry=entry: self._change(**{name: entry.toPlainText()}))
-            form.addRow(FIELDS[name][0], entry)
-        form.addRow("", self._preview)
-        form.addRow("", self.play)
-        self._form = holder(form)
-        self._restore = Button(
-            "Restore slide", "Bring back the slide that was last deleted or replaced", self._undelete, "undo"
+        explain(self._tabs, "Parts of the slide")
+        self._make_buttons()
+        self._lay_out()
+        window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self)
+        self.hide()
+        self.name.textEdited.connect(lambda title: player.write(lambda draft: draft.rename(title)))
+        self.list.chosen.connect(self._go_to)
+        self.list.dragged.connect(lambda source, target: player.write(lambda draft: draft.move(source, target)))
+        self.list.deleted.connect(self._delete.click)
+        self._tabs.currentChanged.connect(self._turn_page)
+        player.moved.connect(self._follow)
+        documents.changed.connect(self._show)
+        session.theme_changed.connect(self._show)
+
+    def _make_buttons(self) -> None:
+        player, write = self._player, self._player.write
+        self._add = Button(
+            "Add this view", "Add what the window shows as a slide (Ctrl+L)", self.add_view, "plus", "View"
         )
-        order = box(
-            Button("Move up", "Move this slide up", lambda: self._move(-1), "arrow-up"),
-            Button("Move down", "Move this slide down", lambda: self._move(1), "arrow-down"),
-            Button("Delete slide", "Delete this slide", self._delete, "trash-can-outline"),
-            self._restore,
-            None,
+        self._add_text = Button("Add a text slide", "Add a slide of words alone", self._add_words, "plus", "Text")
+        self._duplicate = Button(
+            "Duplicate slide", "Duplicate this slide", lambda: player.add_slide(player.draft.slide), "content-duplicate"
         )
-        self._need_slide = [
-            Button("Use current view", "Give this slide the view that the window shows now", self._recapture),
-            Button("Show", "Go through the lesson from this slide", self._try_out, "play", "Show"),
-            Button("Save lesson as…", "Save it under another name", lambda: documents.save_as(player.draft_document)),
-            Button(
-                "Save lesson", "Save one file that students can open", lambda: documents.save(player.draft_document)
-            ),
-        ]
-        self._need_slide[-1].setObjectName("remedy")
-        add = Button(
-            "Add current view",
-            "Add what the window shows now as a new slide",
-            player.add_slide,
-            "plus",
-            "Add current view",
+        self._delete = Button(
+            "Delete slide", "Delete this slide", partial(write, LessonHistory.delete), "trash-can-outline"
         )
-        self.column.addLayout(columns := box(box(self.name, self.list, order, down=True), self._form, spacing=10))
-        columns.setStretch(0, 2)
-        columns.setStretch(1, 4)
-        self.column.addLayout(box(add, None, *self._need_slide))
-        self.resize(760, 460)
-        self.name.textEdited.connect(lambda title: player.write(replace(player.draft, title=title)))
-        self.play.clicked.connect(lambda: self._change(play=self.play.isChecked()))
-        self.list.currentRowChanged.connect(self._show_slide)
-        player.draft_changed.connect(self._show)
-        documents.changed.connect(self._entitle)
-        self._entitle()
+        self._undo = Button("Undo in the lesson", "", partial(write, LessonHistory.undo), "undo")
+        self._redo = Button("Redo in the lesson", "", partial(write, LessonHistory.redo), "redo")
+        self._put_back = Button("Put back", "Bring the last slide back as you found it", self._restore_last_slide)
+        self._put_back.setObjectName("primary")
+        self._save = Button(
+            "Save lesson", "Save one file that students can open", lambda: self._documents.save(player.draft.document)
+        )
+        self._save.setObjectName("remedy")
+        self._save_as = Button(
+            "Save lesson as…", "Save it under another name", lambda: self._documents.save_as(player.draft.document)
+        )
+
+    def _lay_out(self) -> None:
+        adding = self._add, self._add_text, self._duplicate, self._delete
+        slides = box(self.list, box(*adding, None, self._undo, self._redo, spacing=0), down=True)
+        self._slide_part = holder(box(self._tabs, self._pages, down=True))
+        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        split.addWidget(holder(slides))
+        split.addWidget(self._slide_part)
+        split.setSizes([4_000, 6_000])
+        card = Card(self._session)
+        card.column.addLayout(box(self.name, Button("Close the editor", "Close the editor", self.close, "close")))
+        card.column.addLayout(status := box(self.status, self._put_back))
+        status.setStretch(0, 1)
+        card.column.addWidget(split, 1)
+        card.column.addLayout(box(None, self._save_as, self._save))
+        margin = box(card)
+        margin.setContentsMargins(0, 7, 8, 7)
+        self.setTitleBarWidget(QWidget())
+        self.setWidget(holder(margin))
+        self.setFixedWidth(WIDTH)
+
+    def open(self, prepare: Callable[[], None] = lambda: None) -> None:
+        """`prepare` may choose another draft, or add to it."""
+        prepare()
+        self._player.set_editor_open(True)
+        self.show()
+        self._tabs.setCurrentIndex(0)
+        self._show()
+        self.words.entries["title"].setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._player.editor_open:
+            self._player.set_editor_open(False)
+            self.list.queue.cancel()
+            self.window().setFocus()
+
+    def add_view(self) -> None:
+        """If the view was set up on a slide, that slide has changed too, which the author may not have meant."""
+        arrival = self._arrival if self._player.editing else None
+        self.open(self._player.add_slide)
+        self._left_changed = arrival if arrival and arrival[0].scene != arrival[1] else None
         self._show()
 
-    def _entitle(self) -> None:
-        show_in_title(self, self._player.draft_document)
+    def _restore_last_slide(self) -> None:
+        def restore(draft: LessonHistory) -> None:
+            history.open("Put back", Document.new(scene))
+            draft.store_scene(draft.histories.index(history), by_author=True)
+
+        if self._left_changed:
+            (history, scene), self._left_changed = self._left_changed, None
+            self._player.write(restore)
+
+    def _add_words(self) -> None:
+        self.open(partial(self._player.add_slide, Slide(self._session.scene, text_only=True)))
+
+    def _change(self, name: str, **fields: object) -> None:
+        self._player.write(lambda draft: draft.change(name, **fields))
+
+    def _go_to(self, index: int) -> None:
+        self._player.begin(self._player.draft.document, index)
+
+    def _turn_page(self, page: int) -> None:
+        self._pages.setCurrentIndex(page)
+        if page and not self._player.shows_draft:  # these pages work on the slide in the window
+            self._go_to(self._player.draft.index)
+        self._show()
+
+    def _follow(self) -> None:
+        player, history = self._player, self._session.history
+        if not player.shows_draft:
+            self._arrival = self._left_changed = None
+            self._tabs.setCurrentIndex(0)
+            if player.lesson:
+                self.close()  # it would seem to edit the lesson that has just been opened
+        elif self._arrival is None or self._arrival[0] is not history:
+            self._arrival, self._left_changed = (history, history.scene), None
+        self._show()
 
     def _show(self) -> None:
-        draft, row = self._player.draft, self.list.currentRow()
-        row = len(draft.slides) - 1 if len(draft.slides) > self.list.count() else min(row, len(draft.slides) - 1)
-        if self.name.text() != draft.title:
-            self.name.setText(draft.title)
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems(
-            [f"{k}. {' '.join(slide.title.split()) or 'Untitled'}" for k, slide in enumerate(draft.slides, 1)]
-        )
-        self.list.setCurrentRow(row)
-        self.list.blockSignals(False)
-        self._restore.setEnabled(bool(self._deleted))
-        self._show_slide(row)
+        draft = self._player.draft
+        if self.isHidden():
+            return
+        if self._left_changed and self._left_changed[0] not in draft.histories:
+            self._left_changed = None
+        self.status.say(self._status())
+        self._put_back.setVisible(self._left_changed is not None)
+        for button, verb, steps in (self._undo, "Undo", draft.past), (self._redo, "Redo", draft.future):
+            button.setEnabled(bool(steps))
+            button.set_tip(f"{verb}: {steps[-1].name}" if steps else verb)
+        for widget in self._slide_part, self._duplicate, self._delete, self._save, self._save_as:
+            widget.setEnabled(draft.slide is not None)
+        if self.name.text() != draft.lesson.title:
+            self.name.setText(draft.lesson.title)
+        self.list.display(draft.lesson.slides, draft.index)
+        self._forms[self._tabs.currentIndex()].display(draft.slide or Slide(self._session.scene))
 
-    def _show_slide(self, row: int) -> None:
-        for widget in self._form, *self._need_slide:
-            widget.setEnabled(row >= 0)
-        slide = self._player.draft.slides[row] if row >= 0 else Slide(self._session.scene)
-        for name, entry in self.entries.items():
-            if entry.toPlainText() != getattr(slide, name):
-                entry.blockSignals(True)
-                entry.setPlainText(getattr(slide, name))
-                entry.blockSignals(False)
-        self.play.setChecked(slide.play)
-        self._preview.display(slide.formula, self._session.theme.enlarged(1))
+    def _status(self) -> str:
+        draft = self._player.draft
+        if self._left_changed:
+            return f"Slide {draft.histories.index(self._left_changed[0]) + 1} has these changes too."
+        if self._player.shows_draft:
+            return f"The window shows slide {draft.index + 1}. What you change there stays on it."
+        if draft.slide:
+            return "Set up the next view and add it, or click a slide to see it and change it."
+        return "Set up a view in the window, and add it as the first slide."
 
-    def _rearrange(self, change: Callable[[list[Slide], int], int]) -> None:
-        """`change` edits the list of slides, and returns the row to highlight."""
-        slides = list(self._player.draft.slides)
-        row = change(slides, self.list.currentRow())
-        self._player.write(replace(self._player.draft, slides=tuple(slides)))
-        self.list.setCurrentRow(min(row, len(slides) - 1))
-
-    def _change(self, **fields: object) -> None:
-        def change(slides: list[Slide], row: int) -> int:
-            slides[row] = replace_part(slides[row], **fields)
-            return row
-
-        self._rearrange(change)
-
-    def _try_out(self) -> None:
-        self._player.begin(self._player.draft_document, self.list.currentRow())
-        self.close()  # it would cover the slide
-
-    def _recapture(self) -> None:
-        view, row = self._player.current_view(), self.list.currentRow()
-        self._deleted.append((row, self._player.draft.slides[row]))
-        self._change(scene=view.scene, iteration=view.iteration)
-
-    def _move(self, by: int) -> None:
-        def move(slides: list[Slide], row: int) -> int:
-            if row < 0 or not 0 <= row + by < len(slides):
-                return row
-            slides.insert(row + by, slides.pop(row))
-            return row + by
-
-        self._rearrange(move)
-
-    def _delete(self) -> None:
-        def delete(slides: list[Slide], row: int) -> int:
-            if row >= 0:
-                self._deleted.append((row, slides.pop(row)))
-            return row
-
-        self._rearrange(delete)
-
-    def _undelete(self) -> None:
-        def restore(slides: list[Slide], _: int) -> int:
-            row, slide = self._deleted.pop()
-            slides.insert(row, slide)
-            return row
-
-        self._rearrange(restore)
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab goes through the editor in reading order, and then on to the window."""
+        stops = tab_stops([self.name.parentWidget() or self])
+        stops.sort(key=lambda widget: widget in (self._save_as, self._save))
+        now = next((k for k, widget in enumerate(stops) if widget is self.focusWidget()), 0)
+        following = now + (1 if forward else -1)
+        if not 0 <= following < len(stops):
+            return super().focusNextPrevChild(forward)
+        stops[following].setFocus(Qt.FocusReason.TabFocusReason)
+        page = self._pages.currentWidget()
+        if isinstance(page, QScrollArea):
+            page.ensureWidgetVisible(stops[following])
+        return True

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, QSizeF, Qt
 from PySide6.QtGui import (
     QColor,
     QFont,
@@ -35,6 +35,7 @@ NUMBER = QTextFormat.Property.UserProperty.value
 class Piece:
     typed: str
     latex: str | None = None
+    inline: bool = True  # otherwise it is set at full height, as on a line of its own
 
 
 def pieces(text: str) -> list[Piece]:
@@ -69,7 +70,7 @@ class InlineFormulas(QPyTextObject):
         return QSizeF(extent.width(), 2 * max(-extent.top() - self._middle, extent.bottom() + self._middle))
 
     def drawObject(
-        self, painter: QPainter, place: QRectF, document: QTextDocument, position: int, style: QTextFormat
+        self, painter: QPainter, place: QRectF | QRect, document: QTextDocument, position: int, style: QTextFormat
     ) -> None:
         extent = self._extent(document, style)
         extent.moveTo(place.left(), place.center().y() + self._middle + extent.top())
@@ -80,7 +81,7 @@ class Prose(QTextDocument):
     """Wrapped text, to measure and to paint on any device. Maths that cannot be set is shown as it was typed."""
 
     def __init__(
-        self, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
+        self, text: str | list[Piece], font: QFont, colour: str, align: Qt.AlignmentFlag = Qt.AlignmentFlag.AlignLeft
     ) -> None:
         super().__init__()
         self.setUndoRedoEnabled(False)
@@ -91,20 +92,20 @@ class Prose(QTextDocument):
         self.setDefaultTextOption(option)
         self._formulas = InlineFormulas(font)
         self.documentLayout().registerHandler(OBJECT, self._formulas)
-        self._write(text, colour)
+        self._write(pieces(text) if isinstance(text, str) else text, colour)
 
     @property
     def formula_count(self) -> int:
         return len(self._formulas.renderers)
 
-    def _write(self, text: str, colour: str) -> None:
+    def _write(self, parts: list[Piece], colour: str) -> None:
         cursor, plain, steps = QTextCursor(self), QTextCharFormat(), 0
         plain.setForeground(QColor(colour))
         cursor.beginEditBlock()
-        for piece in pieces(text):
+        for piece in parts:
             renderer = None
             if piece.latex and steps < MOST_STEPS_IN_TEXT:
-                formula = typeset(piece.latex, inline=True)
+                formula = typeset(piece.latex, piece.inline)
                 renderer, steps = formula.renderer(colour), steps + formula.steps
             if renderer is None:
                 cursor.insertText(piece.typed, plain)
@@ -122,11 +123,19 @@ class Prose(QTextDocument):
             self.setTextWidth(width)
         return self.size().height()
 
-    def paint(self, painter: QPainter, corner: QPointF, width: float) -> None:
+    def line_bottoms(self, width: float) -> list[float]:
+        """Return the heights at which the text can be cut."""
+        self.height_at(width)
+        layouts = (self.findBlockByNumber(k).layout() for k in range(self.blockCount()))
+        return [
+            each.position().y() + each.lineAt(k).rect().bottom() for each in layouts for k in range(each.lineCount())
+        ]
+
+    def paint(self, painter: QPainter, corner: QPointF, width: float, part: QRectF | None = None) -> None:
         self.height_at(width)
         painter.save()
         painter.translate(corner)
-        self.drawContents(painter)
+        self.drawContents(painter, part or QRectF())
         painter.restore()
 
 

@@ -21,9 +21,9 @@ from logreg_gui.ui.panels.tools import TOOLS, choose_tool, selected_rows
 from logreg_gui.ui.pictures.cloud import plotted
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import PinnedFit
-from logreg_gui.ui.teaching.editor import LessonEditor
-from logreg_gui.ui.teaching.player import LessonPlayer, shipped_lessons
+from logreg_gui.ui.teaching.player import LessonPlayer
 from logreg_gui.ui.window.appearance import Appearance
+from logreg_gui.ui.window.manual import show_about, show_manual
 from logreg_gui.ui.window.menus import Command
 from logreg_gui.ui.window.plot_area import PlotArea
 
@@ -46,6 +46,8 @@ def file_commands(window: QWidget, documents: Documents, importer: Importer, exp
             Command("File/Export image", f"{title}…", partial(exporter.image, name), "Ctrl+E" * (name == "all"))
             for name, title in PLOTS.items()
         ),
+        Command("File/Export image", "-"),
+        Command("File/Export image", "Figure style…", exporter.choose_style),
         *(
             Command("File/Copy image", title, partial(exporter.copy, name), "Ctrl+Shift+C" * (name == "all"))
             for name, title in PLOTS.items()
@@ -61,10 +63,10 @@ def file_commands(window: QWidget, documents: Documents, importer: Importer, exp
     ]
 
 
-def edit_commands(window: QWidget, session: Session) -> list[Command]:
+def edit_commands(window: QWidget, session: Session, player: LessonPlayer) -> list[Command]:
     return [
-        Command("Edit", "Undo", session.undo, "Ctrl+Z"),
-        Command("Edit", "Redo", session.redo, "Ctrl+Shift+Z; Ctrl+Y"),
+        Command("Edit", "Undo", player.undo, "Ctrl+Z"),
+        Command("Edit", "Redo", player.redo, "Ctrl+Shift+Z; Ctrl+Y"),
         Command("Edit", "-"),
         *(
             Command("Edit/Tool", tool.label, partial(choose_tool, session, name), tool.key)
@@ -133,30 +135,11 @@ def run_commands(session: Session) -> list[Command]:
     ]
 
 
-def lesson_commands(window: QWidget, session: Session, player: LessonPlayer, documents: Documents) -> list[Command]:
-    def edit_after(prepare: Callable[[], None]) -> None:
-        prepare()
-        editor = window.findChild(LessonEditor) or LessonEditor(window, session, player, documents)
-        editor.show()
-        editor.raise_()
-        editor.entries["title"].setFocus()
-
+def help_commands(window: QWidget, session: Session, show_shortcuts: Callable[[], None]) -> list[Command]:
     return [
-        *(
-            Command("Lessons", _lesson_title(path.stem), partial(documents.open_shipped, path))
-            for path in shipped_lessons()
-        ),
-        Command("Lessons", "-"),
-        Command("Lessons", "Next slide", player.forward, "PgDown"),
-        Command("Lessons", "Previous slide", player.back, "PgUp"),
-        Command("Lessons", "Reset slide", player.reset, "R"),
-        Command("Lessons", "Leave the lesson", player.leave),
-        Command("Lessons", "-"),
-        Command("Lessons", "Add this view to my lesson", lambda: edit_after(player.add_slide), "Ctrl+L"),
-        Command("Lessons", "My lesson…", lambda: edit_after(lambda: None)),
-        Command("Lessons", "New lesson…", lambda: edit_after(player.new_draft)),
-        Command("Lessons", "Edit this lesson…", lambda: edit_after(player.edit_this_lesson)),
-        Command("Lessons", "Copy this lesson into mine", lambda: edit_after(player.copy_into_draft)),
+        Command("Help", "Manual", partial(show_manual, window, session), "Shift+F1"),
+        Command("Help", "Shortcuts", show_shortcuts, "F1"),
+        Command("Help", "About logreg-gui", partial(show_about, window)),
     ]
 
 
@@ -166,12 +149,6 @@ def _edit(session: Session, menu: str, label: str, change: Callable[[Scene], Sce
 
 def _other_view(scene: Scene) -> Scene:
     return with_many_inputs(scene, "slice" if scene.shows_scores else "scores")
-
-
-def _lesson_title(stem: str) -> str:
-    number, _, words = stem.partition("-")
-    words = words.replace("_", " ")
-    return f"{int(number)}. {words}" if int(number) else words
 
 
 def _select_all(session: Session) -> None:

@@ -13,19 +13,14 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 
-from logreg_gui.analysis.derived import STEP
-from logreg_gui.analysis.results import Results, fitted
-from logreg_gui.analysis.solving import clock
 from logreg_gui.data.reading import Progress
 from logreg_gui.limits import InputError, counted
 from logreg_gui.scene.choices import UnfitTableError, check_fits
-from logreg_gui.scene.files import Content, write_bytes
+from logreg_gui.scene.files import Content
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import opening_scene
 from logreg_gui.ui.documents.importer import Source
-from logreg_gui.ui.export.figures import Figure, write_gif
-from logreg_gui.ui.state.view_state import ViewState
-from logreg_gui.ui.theme import ASSETS, THEMES
+from logreg_gui.ui.theme import ASSETS
 from logreg_gui.ui.widgets.basic import shortened
 from logreg_gui.ui.window.application import Application
 from logreg_gui.ui.window.main_window import Window
@@ -106,20 +101,3 @@ def describe_model(scene: Scene) -> str:
     remarks = len(data.table.notes) + sum(bool(c.note or c.name not in used) for c in data.table.columns)
     more = f", with {counted(remarks, 'remark')}" if remarks else ""
     return f"A guess: predicting {shortened(event, 40)} from {shortened(inputs, 40)}{more}."
-
-
-def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str) -> Results:
-    application()
-    figure = Figure(plot, THEMES[theme])
-    results = fitted(figure.request(scene, None))
-    position = None
-    if iteration is not None:
-        times = clock(results.run, scene.view.clock)
-        position = iteration if scene.view.clock == "iteration" else float(times[min(iteration, len(times) - 1)])
-        results = fitted(figure.request(scene, position)) if results.get(STEP) else results
-    state = ViewState(scene, results, figure.theme, position)
-    if path.suffix.lower() == ".gif":
-        write_gif(path, [image for _, image in figure.frames(state)])
-    else:
-        write_bytes(path, figure.encoded(state, path.suffix.lower()))
-    return results

@@ -23,6 +23,7 @@ from logreg_gui.ui.window import commands, faults, menus
 from logreg_gui.ui.window.appearance import Appearance
 from logreg_gui.ui.window.focus import tab_stops
 from logreg_gui.ui.window.keys import Keys
+from logreg_gui.ui.window.lesson_commands import lesson_commands
 from logreg_gui.ui.window.plot_area import GAP
 from logreg_gui.ui.window.quitting import Quitting
 from logreg_gui.ui.window.stage_commands import stage_commands
@@ -50,14 +51,14 @@ class Window(QMainWindow):
         self.presenter = Presenter(self, session, self.player, self.appearance, self.stage)
         self.commands = [
             *commands.file_commands(self, self.documents, self.importer, self.exporter),
-            *commands.edit_commands(self, session),
+            *commands.edit_commands(self, session, self.player),
             *commands.view_commands(session, self.appearance, self.plot_area),
             *stage_commands(session, self.appearance, self.presenter),
             *commands.run_commands(session),
-            *commands.lesson_commands(self, session, self.player, self.documents),
-            menus.Command("Help", "Shortcuts", lambda: menus.show_shortcuts(self, self.commands), "F1"),
+            *lesson_commands(self, session, self.player, self.documents, self.exporter, self.appearance),
+            *commands.help_commands(self, session, lambda: menus.show_shortcuts(self, self.commands)),
         ]
-        self.menu_actions = menus.install(self.menus, self.commands, session, self.importer.open)
+        self.menu_actions = menus.install(self.menus, self.commands, self.player, self.importer.open)
         keys = Keys(self.commands, self)
         self.installEventFilter(keys)
         self.presenter.screens.speaker_opened.connect(lambda speaker: speaker.installEventFilter(keys))

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from logreg_gui.scene.files import readable_name
 from logreg_gui.ui.documents.paths import recent_files
-from logreg_gui.ui.state.session import Session
+from logreg_gui.ui.teaching.player import LessonPlayer
 from logreg_gui.ui.widgets.basic import literal
 from logreg_gui.ui.widgets.dialog import show_table
 
@@ -38,7 +38,7 @@ class Command:
 
 
 def install(
-    bar: QMenuBar, commands: list[Command], session: Session, open_file: Callable[[Path], None]
+    bar: QMenuBar, commands: list[Command], player: LessonPlayer, open_file: Callable[[Path], None]
 ) -> dict[str, QAction]:
     """Build the menus. Return the actions by their menu and label."""
     menus: dict[str, QMenu] = {}
@@ -70,7 +70,7 @@ def install(
             recent.addAction(literal(readable_name(path)), partial(open_file, path))
 
     def name_edits() -> None:
-        for verb, stack in ("Undo", session.history.past), ("Redo", session.history.future):
+        for verb, stack in ("Undo", player.undoable.past), ("Redo", player.redoable.future):
             actions[f"Edit/{verb}"].setText(literal(f"{verb}: {stack[-1].name}" if stack else verb))
 
     recent = menus["File/Open recent"]

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSplitter
 
 from logreg_gui.scene.scene import Panel
 from logreg_gui.ui.panels.boundary import BoundaryCard
+from logreg_gui.ui.panels.chart import ChartCard
 from logreg_gui.ui.panels.code import CodeCard
 from logreg_gui.ui.panels.surface import SurfaceCard
 from logreg_gui.ui.state.session import Session
@@ -24,6 +25,8 @@ class PlotArea(QSplitter):
         self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         self._right.addWidget(self.surface)
         self._right.addWidget(self.tabs)
+        self.chart = ChartCard(session)
+        self._right.addWidget(self.chart)
         self.code = CodeCard(session)
         self._left = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
         self._left.addWidget(self.boundary)
@@ -46,7 +49,7 @@ class PlotArea(QSplitter):
         self._right.setOrientation(Qt.Orientation.Vertical)
 
     def _remember(self) -> None:
-        if not self._in_a_row and len(self._panels) == 3 and not self._presenting:
+        if self.chart.isHidden() and not self._in_a_row and len(self._panels) == 3 and not self._presenting:
             QSettings().setValue("layout/plots", self.saveState())
             QSettings().setValue("layout/right", self._right.saveState())
 
@@ -65,17 +68,22 @@ class PlotArea(QSplitter):
         panels = self._panels
         for name, card in ("boundary", self.boundary), ("surface", self.surface), ("tabs", self.tabs):
             card.setVisible(name in panels)
+        shows_chart, showed_chart = "chart" in panels, not self.chart.isHidden()
+        self.chart.setVisible(shows_chart)
         self._left.setVisible("boundary" in panels or self.code.is_open)
-        self._right.setVisible("surface" in panels or "tabs" in panels)
+        self._right.setVisible(set(panels) != {"boundary"})
         # Under a slide's words in large type, there is no height to stack two plots in.
         in_a_row = "boundary" not in panels or (len(panels) == 3 and self.width() > 2.6 * self.height())
-        if in_a_row != self._in_a_row:
+        is_turned = in_a_row != self._in_a_row
+        if is_turned:
             self._in_a_row = in_a_row
             self._restore()
             if in_a_row:
                 self._right.setOrientation(Qt.Orientation.Horizontal)
                 self._right.setSizes([5_200, 4_800])
                 self.setSizes([3_500, 6_500])
+        if shows_chart and (not showed_chart or is_turned):
+            self._right.setSizes([5_000] * 3)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
