@@ -99,14 +99,15 @@ class ScorePlane:
         scores = self.contrasts @ _scores(self.rows.model, z)
         return scores.T if self.heights is None else np.column_stack([eased(scores[0]), self.heights])
 
-    def place_of(self, values: Matrix, weights: Vector) -> Vector:
-        """Return the place of one more row, from its coded inputs."""
+    def places_of(self, values: Matrix, weights: Vector) -> Matrix:
+        """Return rows × 2 for rows that are not among those shown, from their coded inputs."""
         model = self.rows.model
         design = model.features.design(values)
         now, last = (self.contrasts @ _scores(model, w.reshape(-1, len(design)) @ design) for w in (weights, self.last))
         if self.loadings is None:
-            return now[:, 0]
-        return np.append(eased(now), self.loadings @ self.rows.scaling.apply(values) - np.polyval(self.line, last[0]))
+            return now.T
+        heights = self.loadings @ self.rows.scaling.apply(values) - np.polyval(self.line, last[0])
+        return np.column_stack([eased(now[0]), heights])
 
     def log_scores_at(self, x: Array, y: Array) -> Array:
         """Return classes × …, in an exact plane."""

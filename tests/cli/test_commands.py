@@ -30,6 +30,15 @@ def fit(capsys, *words):
     return json.loads(capsys.readouterr().out)
 
 
+def test_a_second_file_is_scored(capsys, tmp_path):
+    other, out = tmp_path / "other.csv", tmp_path / "out.csv"
+    other.write_text("hours,pass\n1,0\n4,1\n5,0\n")
+    assert fit(capsys, HOURS, "--score", str(other))["scored"]["confusion"] == [[1, 1], [0, 1]]
+    assert main(["render", HOURS, "--score", str(other), "-o", str(out)]) == 0
+    assert np.loadtxt(out, delimiter=",", skiprows=1)[:, 3] == pytest.approx([0.0709, 0.8744, 0.9691], abs=1e-4)
+    assert main(["render", HOURS, "--score", str(other), "-o", str(other)]) == 2
+
+
 def test_the_published_study_hours_fit(capsys):
     """Wikipedia's "Logistic regression" prints these figures."""
     got = fit(capsys, HOURS)
@@ -120,7 +129,7 @@ def test_every_plot_renders(qapp, tmp_path, plot):
 
 
 def test_svg_pdf_and_gif_keep_users_text_as_text(qapp, tmp_path):
-    files.save(tmp_path / "a.logreg", having(awkward_scene(), look__tab="step"))
+    files.save(tmp_path / "a.logreg", having(awkward_scene(), look__tab="step", view__many_inputs="slice"))
     for name in "a.svg", "a.pdf", "a.gif":
         assert main(["render", str(tmp_path / "a.logreg"), "-o", str(tmp_path / name)]) == 0
     texts = "|".join(ElementTree.parse(tmp_path / "a.svg").getroot().itertext())

@@ -68,7 +68,7 @@ class HeldInputs(QWidget):
         super().__init__()
         self._session, self._title = session, label("Held at", "muted")
         self._few = InputList(session, held_inputs, lines=MOST_UNFOLDED, name_width=84)
-        self._all = InputList(session, held_inputs, lines=8, name_width=150)
+        self._all = InputList(session, held_inputs, lines=8, name_width=140)
         self._popup = Card(session)
         self._popup.setParent(self, Qt.WindowType.Popup)
         self._popup.column.addWidget(self._all)
@@ -78,7 +78,7 @@ class HeldInputs(QWidget):
 
     def _open(self) -> None:
         self._all.refresh(self._session.scene)
-        self._popup.setFixedWidth(self.width() + self._session.theme.px(90))
+        self._popup.setFixedWidth(self._session.theme.px(310))
         self._popup.move(self.mapToGlobal(self.rect().bottomLeft()) - QPoint(10, 0))
         self._popup.show()
         self._all.search.setFocus()

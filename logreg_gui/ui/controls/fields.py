@@ -119,7 +119,6 @@ class Range:
     log: bool = False
     whole: bool = False
     typed: tuple[float, float] | None = None  # a typed number may go beyond the slider
-    digits: int = 4  # that are shown
 
     @property
     def steps(self) -> int:
@@ -174,6 +173,12 @@ def parse_value(column: Column, text: str) -> float:
     return value
 
 
+def _briefly(value: float) -> str:
+    """A number that was typed is shown whole if it fits. Any other gets four digits."""
+    whole = f"{value:.7g}"
+    return whole if len(whole) <= 7 and float(whole) == value else f"{float(f'{value:.4g}'):.6g}"
+
+
 class Number(Field):
     """A slider, with a number that can be typed."""
 
@@ -194,7 +199,7 @@ class Number(Field):
         self.setLayout(box(self.caption, self.slider, self.text, spacing=2))
 
     def display(self, value: Any, scene: Scene) -> None:
-        spelled = str(value) if self._span.whole else f"{float(f'{value:.{self._span.digits}g}'):.6g}"
+        spelled = str(value) if self._span.whole else _briefly(value)
         if spelled != self._spelled:
             self._spelled = spelled
             self.text.setText(spelled)

@@ -30,21 +30,31 @@ def shows_proportions(scene: Scene) -> bool:
 
 
 def class_heights(scene: Scene) -> Vector:
-    classes = scene.data.classes
-    if scene.positive is None:
+    return _class_heights(scene.data.classes, scene.positive, straightened(scene))
+
+
+def _class_heights(classes: tuple[str, ...], positive: str | None, straight: bool) -> Vector:
+    if positive is None:
         return -0.06 - 0.05 * np.arange(len(classes))  # a rug for each class
-    positive = np.array(classes) == scene.positive
-    return np.where(positive, EDGE, -EDGE) if straightened(scene) else positive.astype(float)
+    is_positive = np.array(classes) == positive
+    return np.where(is_positive, EDGE, -EDGE) if straight else is_positive.astype(float)
 
 
 def plotted(scene: Scene, most: int = MOST_DOTS) -> Cloud:
     """Return the usable rows where the slice, or the curve, draws them."""
-    data = scene.data
-    by_class = len(scene.axes) == 1 and (not shows_proportions(scene) or scene.positive is None)
-    cloud = _gathered(data, scene.axes, by_class, most)
     if len(scene.axes) == 2:
-        return cloud
-    heights = _proportions(scene, cloud) if shows_proportions(scene) else class_heights(scene)[cloud.spots.labels]
+        return _gathered(scene.data, scene.axes, False, most)
+    return _under_the_curve(scene.data, scene.positive, scene.model.link if straightened(scene) else None, most)
+
+
+@weak_cache(2)
+def _under_the_curve(data: Data, positive: str | None, link: str | None, most: int) -> Cloud:
+    """With a link, heights are on the predictor's scale."""
+    cloud = _gathered(data, data.inputs, data.counts is None or positive is None, most)
+    if data.counts is None:
+        heights = _class_heights(data.classes, positive, link is not None)[cloud.spots.labels]
+    else:
+        heights = _proportions(cloud, None if positive is None else data.classes.index(positive), link)
     return Cloud(cloud.spots, np.column_stack([cloud.places[:, 0], heights]), largest=26)
 
 
@@ -58,16 +68,16 @@ def places_of(scene: Scene, rows: Indices) -> Matrix:
     return np.column_stack([across, up])
 
 
-def _proportions(scene: Scene, cloud: Cloud) -> Vector:
+def _proportions(cloud: Cloud, positive: int | None, link: str | None) -> Vector:
     spots = cloud.spots
-    if scene.positive is None:
+    if positive is None:
         position = np.unique(cloud.places[:, 0], return_inverse=True)[1]
         return spots.totals / np.bincount(position, spots.totals)[position]
-    shares = spots.counts[scene.data.classes.index(scene.positive)] / spots.totals
-    if not straightened(scene):
+    shares = spots.counts[positive] / spots.totals
+    if link is None:
         return shares
-    link, heights = LINKS[scene.model.link], np.linspace(-EDGE, EDGE, 1_001)
-    return np.where(shares == 1, EDGE, np.interp(shares, link.probability(heights), heights))
+    heights = np.linspace(-EDGE, EDGE, 1_001)
+    return np.where(shares == 1, EDGE, np.interp(shares, LINKS[link].probability(heights), heights))
 
 
 @weak_cache(2)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from logreg_gui.analysis.derived import PULLS, STEP, SVM
-from logreg_gui.engine.arrays import Indices, Mask, Vector
+from logreg_gui.analysis.derived import PULLS, SCORE_PLANE, STEP, SVM
+from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.pictures.cloud import Cloud, places_of
 from logreg_gui.ui.plotting.marks import Area, Image, Mark, Markers, Symbol, Text, Viewport
@@ -16,6 +16,7 @@ MOST_MARKERS = 3_000  # beyond this, points are dots in an image
 MOST_RINGS_ON_DOTS = 300
 MOST_PIES = 60  # beyond this, a spot's classes lie on one another, the largest lowest
 MOST_NUMBERS = 40
+MOST_LOCATED = 100
 DOT = 3.0
 SMALLEST = 6.0
 
@@ -154,6 +155,9 @@ def ringed(cloud: Cloud, chosen: Mask, symbol: Symbol, gap: float, sizes: Vector
 def _rings(state: ViewState, cloud: Cloud, sizes: Vector) -> list[Mark]:
     theme, selection = state.theme, state.interaction.selection
     rings = [(selection, theme.ink, 2.0, 7), (selection, theme.star, 2.6, 11.5)]
+    if cloud.spots.thinned and 0 < len(selection) <= MOST_LOCATED:  # they may be among the rows that are not drawn
+        places = _located(state, selection)
+        return [Markers(places, Symbol("o", DOT + gap, None, colour, width)) for _, colour, width, gap in rings]
     if state.model:
         svm, inside = state.shown.get(SVM), state.shown.get(STEP)
         if svm and not state.scene.shows_scores:
@@ -166,6 +170,22 @@ def _rings(state: ViewState, cloud: Cloud, sizes: Vector) -> list[Mark]:
         if len(ids)
         for mark in ringed(cloud, cloud.spots.holding(ids), Symbol("o", 18, None, colour, width), gap, sizes)
     ]
+
+
+def _located(state: ViewState, ids: Ids) -> Matrix:
+    """Return the places of single rows, whether or not the cloud has them."""
+    data = state.scene.data
+    rows = data.table.positions(ids)
+    if not state.scene.shows_scores:
+        return places_of(state.scene, rows)
+    plane = state.shown[SCORE_PLANE]
+    values = plane.rows.model.dataset.encode({name: data.table[name].values[rows] for name in data.inputs})
+    return plane.places_of(values[:, np.isfinite(values).all(axis=0)], state.weights())
+
+
+def left_out_among_scores(state: ViewState) -> list[Mark]:
+    ids = np.array(state.scene.data.left_out[:MOST_LOCATED], dtype=np.int64)
+    return [Markers(_located(state, ids), Symbol("x", 11, state.theme.muted))] if len(ids) else []
 
 
 def left_out_marks(scene: Scene, theme: Theme, keys: list[Key]) -> list[Mark]:

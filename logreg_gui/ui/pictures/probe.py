@@ -41,7 +41,7 @@ def probe_marks(state: ViewState, view: Viewport) -> list[Mark]:
     leading = leading_class(model, log_odds)
     place = np.array([probe_values(scene)[name] for name in scene.axes])
     if scene.shows_scores:
-        place = state.shown[SCORE_PLANE].place_of(values, state.weights())
+        place = state.shown[SCORE_PLANE].places_of(values, state.weights())[0]
     elif len(scene.axes) == 1:
         height = z[0, 0] if straightened(scene) else model.likelihood.probabilities(z)[leading, 0]
         place = np.append(place, np.clip(height, -1.1 * EDGE, 1.1 * EDGE))
