@@ -87,6 +87,10 @@ class AreaItem(QGraphicsPolygonItem):
         self.setBrush(tinted(mark.colour, mark.alpha))
         self.setPolygon(polygon(np.nan_to_num(view.pixels(mark.outline))))
 
+    def paint(self, painter: QPainter, *arguments: Any) -> None:  # type: ignore[override]
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        super().paint(painter, *arguments)
+
 
 class ImageItem(pg.ImageItem):
     """Adds smoothing, and takes the colours in the format that Qt stretches fastest."""
@@ -158,6 +162,7 @@ class TextItem(pg.TextItem):
 
 
 def paint_plate(painter: QPainter, box: QRectF, colour: QColor) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(colour)
     painter.drawRoundedRect(box, 5, 5)

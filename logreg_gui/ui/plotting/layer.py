@@ -43,7 +43,7 @@ class Layer:
                 item.display(mark, view, theme)
                 item.show()
                 changed |= item.sceneBoundingRect()
-            elif not isinstance(mark, Area | Text):  # what has come twice is likely to stay, and is kept as pixels
+            elif _is_costly(mark):  # what has come twice is likely to stay, and is kept as pixels
                 item.setCacheMode(Cache.DeviceCoordinateCache)
         for item in before.keys() - self._shown.keys():
             item.hide()
@@ -55,6 +55,13 @@ class Layer:
         self._box.addItem(item, ignoreBounds=True)
         self._pools[kind].append(item)
         return item
+
+
+def _is_costly(mark: Mark) -> bool:
+    """Whether painting it again would take longer than copying its pixels."""
+    if isinstance(mark, Lines):
+        return mark.width > 1 or len(mark.places) > 600
+    return not isinstance(mark, Area | Rule | Text)
 
 
 def _same(first: Mark, second: Mark) -> bool:

@@ -34,6 +34,7 @@ class Swatch(pg.ItemSample):
         return self.rect().adjusted(0, -5, 0, 5)
 
     def paint(self, painter: QPainter, *_: Any) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(self.rect().center())
         if self.item.symbol:
             drawSymbol(painter, *spot(self.item.symbol, self._theme.scale))

@@ -80,7 +80,6 @@ class Plot(pg.GraphicsView):
         self.setAcceptDrops(False)
         self.setInteractive(False)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.setOptimizationFlag(self.OptimizationFlag.DontAdjustForAntialiasing)  # or the axes repaint too
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)  # `display` knows what changed
         # An opaque viewport spares Qt from repainting the card behind it.
