@@ -3,6 +3,7 @@
 import numpy as np
 
 from logreg_gui.analysis.derived import PULLS, SCORE_PLANE, STEP, SVM
+from logreg_gui.analysis.spots import Ids
 from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.pictures.cloud import Cloud, places_of

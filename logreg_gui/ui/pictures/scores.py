@@ -21,6 +21,7 @@ from logreg_gui.ui.pictures.points import (
     class_keys,
     count_caption,
     error_ring,
+    left_out_among_scores,
     point_marks,
     ringed,
 )
@@ -76,7 +77,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     colours, lines = _regions(state, plane, frame) if plane.exact else ([], _class_directions(state, plane, view))
     points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme, int(wrong.sum())), 4)
     marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)
-    marks += box_marks(state) + probe_marks(state, view)
+    marks += left_out_among_scores(state) + box_marks(state) + probe_marks(state, view)
     if state.for_export and wrong.any():
         keys.append(Key("misclassified", "", symbol=error_ring(theme)))
     parts = [caption, count_caption(cloud)]
