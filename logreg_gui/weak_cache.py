@@ -46,6 +46,6 @@ def _weakened(value: Any, on_death: Callable[[object], None]) -> Hashable:
         return _weakened(astuple(value), on_death)
     if type(value) is tuple and not set(map(type, value)) <= {int, str}:
         return tuple(_weakened(item, on_death) for item in value)
-    if value is not None and type(value).__eq__ is object.__eq__:
+    if value is not None and type(value).__eq__ is object.__eq__:  # type: ignore[comparison-overlap]
         return weakref.ref(value, on_death)
     return value

@@ -87,7 +87,7 @@ class AreaItem(QGraphicsPolygonItem):
         self.setBrush(tinted(mark.colour, mark.alpha))
         self.setPolygon(polygon(np.nan_to_num(view.pixels(mark.outline))))
 
-    def paint(self, painter: QPainter, *arguments: Any) -> None:  # type: ignore[override]
+    def paint(self, painter: QPainter, *arguments: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         super().paint(painter, *arguments)
 
