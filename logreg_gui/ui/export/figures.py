@@ -79,7 +79,7 @@ class Figure:
     ) -> None:
         """A bare figure has no titles or captions."""
         self.name, self.style, self._bare = name, style or Style(), bare
-        self.theme = (GREYSCALE if self.style.greyscale else theme).enlarged(ENLARGED)
+        self.theme = replace(GREYSCALE if self.style.greyscale else theme, scale=ENLARGED, presenting=False)
         self._shares = places or layout(name)
         self._whole = QSizeF(
             max(p.right() for p in self._shares.values()), max(p.bottom() for p in self._shares.values())

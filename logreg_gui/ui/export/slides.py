@@ -1,5 +1,6 @@
 """A slide's plots as a figure, for thumbnails and handouts."""
 
+from msgspec.structs import replace
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -9,13 +10,13 @@ from logreg_gui.scene.lesson import Slide
 from logreg_gui.scene.scene import Look
 from logreg_gui.ui.export.figures import Figure, Places, layout
 from logreg_gui.ui.pictures.catalogue import in_view
+from logreg_gui.ui.stage.stage import visible_panels
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.tasks import Steps
 from logreg_gui.ui.state.view_state import Interaction, ViewState
 from logreg_gui.ui.theme import Theme
 
 THUMBNAIL_PAGE = QSize(512, 288)
-SHOWN_WHILE_ASKING = "boundary", "surface"
 
 
 def scheduler_with_runs(session: Session) -> Scheduler:
@@ -35,12 +36,9 @@ def _tab_views(look: Look, plot: str) -> list[str]:
 
 def plots_of(slide: Slide, concealed: bool) -> list[str]:
     """While its question is open, a slide has only the plots that can show something without the fit."""
-    look, names = slide.scene.look, []
+    look, names = replace(slide.scene.look, panels=visible_panels(slide.scene, concealed)), []
     for panel, plot in zip(look.panels, in_view(look)):
         names += _tab_views(look, plot) if panel == "tabs" else [plot]
-    if concealed:
-        possible = SHOWN_WHILE_ASKING[: 1 if slide.scene.view.surface_3d else None]
-        names = [name for name in names if name in possible] or ["boundary"]
     return list(dict.fromkeys([*names, *filter(None, [slide.figure])]))
 
 

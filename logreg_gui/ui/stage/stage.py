@@ -28,7 +28,7 @@ def visible_panels(scene: Scene, asking: bool) -> tuple[Panel, ...]:
     """While a question is open, a panel that could show nothing gives its room to the others."""
     if not asking:
         return scene.look.panels
-    blank = ("tabs", "surface") if scene.view.surface_3d else ("tabs",)
+    blank = ("tabs", "chart", "surface") if scene.view.surface_3d else ("tabs", "chart")
     return tuple(panel for panel in scene.look.panels if panel not in blank) or ("boundary",)
 
 
@@ -73,6 +73,7 @@ class Stage(QWidget):
         player.moved.connect(self._begin_slide)
         session.theme_changed.connect(self._follow_theme)
         session.scene_changed.connect(self._follow_scene)
+        self.slide.goals.regrown.connect(self.arrange)
         self.strip.refilled.connect(self.arrange)
         self.figures.needs_changed.connect(self.arrange)
 

@@ -1,5 +1,6 @@
 """A slide's goals, checked as the student works."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.analysis.derived import MEASURED
@@ -25,12 +26,14 @@ def _line(goal: Goal, measured: Measured | None) -> str:
 class GoalStatus(QWidget):
     """Hidden on a slide without goals. It calls a goal met only where `logreg-gui check` would measure the same."""
 
+    regrown = Signal()  # it needs another number of lines
+
     def __init__(self, session: Session, player: LessonPlayer) -> None:
         super().__init__()
         self._session, self._player = session, player
         self._compared: tuple[Slide, Scene, list[str]] | None = None
         self._goals: tuple[Goal, ...] = ()
-        self.goals, self.verdict = label(kind="prose", wrap=True), label(kind="question", wrap=True)
+        self.goals, self.verdict = label(kind="prose", wrap=True), label(kind="prose", wrap=True)
         self.setAccessibleName("Goals")
         self.setLayout(box(self.goals, self.verdict, down=True, spacing=2))
         self.hide()
@@ -54,8 +57,11 @@ class GoalStatus(QWidget):
             return  # rather than flicker while a slider moves
         assert measured is None or isinstance(measured, dict)
         self._goals = slide.goals
+        height = self.heightForWidth(self.width())
         self.goals.setText(GAP.join(_line(goal, measured).replace(" ", "\xa0") for goal in slide.goals))
         self.verdict.setText(self._verdict(slide, state.scene, changes, measured))
+        if self.heightForWidth(self.width()) != height:
+            self.regrown.emit()
 
     @staticmethod
     def _verdict(slide: Slide, scene: Scene, changes: list[str], measured: Measured | None) -> str:

@@ -9,6 +9,7 @@ from logreg_gui.ui.pictures.catalogue import draw
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.teaching.goal_status import GoalStatus
 from logreg_gui.ui.teaching.player import LessonPlayer
 from logreg_gui.ui.widgets.basic import Button, Card, box, explain, holder, literal, shortened
 from logreg_gui.ui.widgets.formula import Formula
@@ -73,6 +74,7 @@ class SlideCard(Card):
         self.question, self.answer = ProseLabel(kind="question"), ProseLabel(kind="answer")
         self.question.setFrameShape(QFrame.Shape.StyledPanel)
         self._formula, self._figure = Formula(), Plot("Figure")
+        self.goals = GoalStatus(session, player)
         self.navigation = Navigation(session, player)
         leave = Button("Leave the lesson", "Leave the lesson, and return to your own work", player.leave, "close")
         self.navigation.row.addWidget(leave)
@@ -146,7 +148,7 @@ class SlideCard(Card):
         self._aside.setDirection(QBoxLayout.Direction.LeftToRight if above else QBoxLayout.Direction.TopToBottom)
         self._words.setSpacing(theme.px({"above": 1, "beside": 8, "alone": 14}[place]))
         self._words.addStretch(2 * (place == "alone"))
-        for widget in self.title, self.text, self._asides, self.question, self.answer:
+        for widget in self.title, self.text, self._asides, self.question, self.answer, self.goals:
             (self._content if above and widget is self._asides else self._words).addWidget(widget)
         self._words.addStretch(3)
 

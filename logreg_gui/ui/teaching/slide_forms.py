@@ -158,7 +158,7 @@ class ShowsForm(QWidget):
         self._tab.offer(tabs, look.tab if "tabs" in look.panels else None)
         self._chart.offer(charts, look.chart if "chart" in look.panels else None)
         self._with_plots.setEnabled(not slide.text_only)
-        self._chosen = registry.USUAL if slide.controls is None else slide.controls
+        self._chosen = (*registry.USUAL_SLIDERS, registry.FIGURES) if slide.controls is None else slide.controls
         self.controls.blockSignals(True)
         self._list_controls(slide.scene)
         for item in map(self.controls.item, range(self.controls.count())):

@@ -60,7 +60,7 @@ class PlotArea(QSplitter):
             self._in_a_row = False
         self._panels = panels
         margins = QMargins(4, 0, 4, 0) if self._session.theme.presenting else QMargins(10, 7, 10, 7)
-        for card in self.boundary, self.surface, self.tabs:
+        for card in self.boundary, self.surface, self.tabs, self.chart:
             card.column.setContentsMargins(margins)
         self._arrange()
 
