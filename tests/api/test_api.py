@@ -71,7 +71,7 @@ def test_a_frames_own_order_of_categories_gives_the_reference():
     dose = pd.Categorical(np.resize(["high", "low", "mid"], 120), ["low", "mid", "high", "unused"])
     model = lr.fit(pd.DataFrame({"dose": dose, "y": X[:, 0]}), Y.astype(bool))
     assert list(model.coefficients["True"]) == ["intercept", "dose=mid", "dose=high", "y"]
-    with pytest.raises(ValueError, match="no level of dose 'unused'"):
+    with pytest.raises(ValueError, match="no row with dose = 'unused'"):
         model.predict_proba({"dose": ["unused"], "y": [0]})
 
 

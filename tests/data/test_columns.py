@@ -82,9 +82,11 @@ def test_a_last_row_of_means_is_left_out_and_a_centre_point_is_not():
         ("płeć wykształcenie mężczyzna wyższe", "cp1250"),
         ("возраст пациента", "cp1251"),
         ("年齢と性別", "cp932"),
+        ("年龄和性别", "cp936"),
     ],
 )
-def test_code_pages(tmp_path, text, encoding):
+def test_code_pages(tmp_path, monkeypatch, text, encoding):
+    monkeypatch.setattr("logreg_gui.data.reading.delimited.getencoding", lambda: encoding)
     (tmp_path / "t.csv").write_text("x,y\n" + "".join(f"{n},{text}\n" for n in range(30)), encoding)
     assert read_table(tmp_path / "t.csv")["y"].levels == (text,)
 

@@ -12,6 +12,7 @@ from logreg_gui.limits import InputError
 
 SEPARATORS = "\t;|,"  # on a tie the first wins, since commas also occur in numbers
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+WINDOWS_PAGES = {f"cp{number}" for number in (874, 932, 936, 949, 950, *range(1250, 1259))}
 
 _SPACED = re.compile(r'\d {2,}[-\d]|^"[^"]*" +"[^"]*"(?: |$)|\d\t\t+\d', re.MULTILINE)
 _SINGLE_QUOTED = re.compile(r"(?:^|[,;|\t ])'[^'\n]*'(?=[,;|\t ]|$)", re.MULTILINE)
@@ -20,6 +21,8 @@ _DOUBLE_QUOTED = re.compile(r'"[^"\n]*[,;|\t\n][^"]*"')
 
 def find_encoding(file: BinaryIO) -> str:
     """Ask chardet about the first lines that are more than ASCII: rows of digits around them mislead it."""
+    # A stray é or £ fits every code page. So offer just the Western one, and the one that Excel writes here.
+    candidates = [*UNICODE, "cp1252", *WINDOWS_PAGES & {getencoding()}]
     while block := file.read(200_000) + file.readline(10_000):
         if block.isascii() and b"\0" not in block:
             continue
@@ -28,25 +31,11 @@ def find_encoding(file: BinaryIO) -> str:
         sample = block if b"\0" in block else b"".join(lines)
         import chardet
 
-        found = chardet.detect(sample, include_encodings=_candidates(sample), prefer_superset=True)
+        found = chardet.detect(sample, include_encodings=candidates, prefer_superset=True)
         if found["encoding"] is None:
             raise InputError("The file is neither text nor a workbook. Save the table as CSV or XLSX.")
         return found["encoding"]
     return "utf-8"
-
-
-def _candidates(sample: bytes) -> list[str]:
-    """A stray é or £ fits every code page. Others are offered only for the letters that Western text lacks."""
-    candidates = [*UNICODE, "cp1252"]
-    if re.fullmatch(r"cp(?:125\d|874|9[345]\d)", getencoding()):  # what Excel writes on this computer
-        candidates.append(getencoding())
-    if re.search(rb"[\x80-\xff]{4}|[\x81-\x9f][\x40-\xff][\x81-\x9f]", sample):  # words of another script
-        candidates += ["cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "gb18030", "cp949", "big5"]
-    if re.search(rb"[\x8d\x9d\x9f\xa3\xaf\xb3\xb9\xbe\xbf\x9a\x9e\xec\xf8][a-z]|[a-z][\x9c\x9e\xb9]", sample):
-        candidates.append("cp1250")
-    if re.search(rb"[\xdd\xde\xf0\xfd\xfe]", sample):
-        candidates += ["cp1250", "cp1254", "cp1257"]
-    return candidates
 
 
 def find_dialect(lines: Sequence[str]) -> Dialect:
