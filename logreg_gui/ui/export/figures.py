@@ -106,9 +106,9 @@ class Figure:
             top, bottom = (2, 2) if self._bare else (MARGIN + TITLE, self._captions.get(name, 0) + 4)
             side = 2 if self._bare else MARGIN
             room = self._rooms[name] = QRectF(stretch.mapRect(share).adjusted(side, top, -side, -bottom).toRect())
-            if not self._bare and (room.width() < LEAST_PLOT.width() or room.height() < LEAST_PLOT.height()):
-                raise InputError("The figure has no room for its plots. Choose a larger size or a smaller font.")
             if name in self._plots:
+                if not self._bare and (room.width() < LEAST_PLOT.width() or room.height() < LEAST_PLOT.height()):
+                    raise InputError("The figure has no room for its plots. Choose a larger size or a smaller font.")
                 self._plots[name].resize(room.size().toSize())
 
     def request(self, scene: Scene, position: float | None) -> Request:
@@ -174,6 +174,7 @@ class Figure:
         try:
             painter.fillRect(QRectF(QPointF(), self.size), QColor(theme.card))
             painter.scale(self.zoom, self.zoom)
+            painter.setRenderHint(QPainter.RenderHint.LosslessImageRendering)
             for done, (name, room) in enumerate(self._rooms.items(), start=1):
                 if name in LISTINGS:
                     paint_listing(painter, room, name, state, theme)

@@ -11,6 +11,7 @@ from logreg_gui.analysis.goals import wording
 from logreg_gui.export.style import Size, Style
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.lesson import Lesson, Slide
+from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.export.figures import Figure, pdf_writer
 from logreg_gui.ui.export.slides import grid, plots_of, state_of
 from logreg_gui.ui.plotting.style import printable
@@ -21,7 +22,9 @@ from logreg_gui.ui.widgets.prose import Piece, Prose, pieces
 
 # Lengths are in pixels of 1/96 inch.
 MARGIN, GAP, BETWEEN_SLIDES, ROOM_TO_ANSWER = 62, 6, 24, 40
-ONE_PLOT, ROW_OF_PLOTS = 290, 270
+ROW_OF_PLOTS, ABOVE_TABLE = 320, 215
+ROW_OF_TABLE, MOST_TABLE = 15, 400
+WIDE = "coefficient table"  # it gets a row to itself
 PLOT_FONT = 7.5  # points
 THEME = THEMES["light"]
 
@@ -96,9 +99,21 @@ class Pages:
         self.top += paragraph.space_below
 
 
+def _likely_weights(scene: Scene) -> int:
+    """The page is laid out before the fit. A table that is longer says how many rows it leaves out."""
+    data = scene.data
+    terms = 1 + len(data.terms) + sum(len(data.table[name].levels or "1") for name in data.inputs)
+    outputs = 1 if scene.positive is not None else len(data.classes)
+    return terms * outputs if scene.model.features == "linear" else MOST_TABLE
+
+
 def _figure(slide: Slide, concealed: bool, width: float, style: Style) -> Figure:
     names = plots_of(slide, concealed)
-    places = grid(names, 2, width, ONE_PLOT if len(names) == 1 else ROW_OF_PLOTS)
+    plots = [name for name in names if name != WIDE]
+    places = grid(plots, 2, width, ABOVE_TABLE if WIDE in names else ROW_OF_PLOTS)
+    if WIDE in names:
+        top = max((place.bottom() for place in places.values()), default=0)
+        places[WIDE] = QRectF(0, top, width, min(100 + ROW_OF_TABLE * _likely_weights(slide.scene), MOST_TABLE))
     size = Size(width, max(place.bottom() for place in places.values()) + 30 * style.caption, for_print=True)
     return Figure("slide", THEME, replace(style, size=size, font_size=PLOT_FONT), places)
 
@@ -109,7 +124,7 @@ def _write_slide(pages: Pages, slide: Slide, number: int, answers: bool, style: 
     paragraphs, concealed = list(_paragraphs(slide, number, answers)), slide.asks and not answers
     figure = None if slide.text_only else _figure(slide, concealed, pages.room.width(), style)
     height = sum(map(pages.height_of, paragraphs)) + (figure.size.height() if figure else 0)
-    pages.make_room(height if height <= pages.room.height() else ONE_PLOT / 3)
+    pages.make_room(height if height <= pages.room.height() else ROW_OF_PLOTS / 3)
     for paragraph in paragraphs:
         yield from (0.0 for _ in pages.write(paragraph))
     if figure:

@@ -71,7 +71,8 @@ def typeset(latex: str, inline: bool = False) -> Typeset:
         with limited_to(MOST_STEPS, steps):
             formula = ziamath.Latex(latex, size=SIZE, color=INK, inline=inline)
             fits = all(abs(length) < MOST_PIXELS for length in formula.getsize())
-            svg = formula.svg().encode() if fits else None
+            # In a PDF, Qt outlines every letter unless the width says otherwise.
+            svg = formula.svg().replace("<svg ", '<svg stroke-width="0" ', 1).encode() if fits else None
     except (Exception, TooSlow):  # a teacher's half-typed formula can fail in any of the parser's many ways
         svg = None
     return Typeset(svg, next(steps))
