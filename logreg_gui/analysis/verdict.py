@@ -35,6 +35,7 @@ class Verdict:
     remedy: Remedy | None = None
     alternative: Remedy | None = None
     without_solver: str | None = None  # what is left to say where solvers are not the subject; by default, all
+    figures: str = ""  # the end of the text, where that is only the objective and the accuracy
 
 
 def setting(label: str, path: str, value: object) -> Remedy:
@@ -94,7 +95,11 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
     figures += "." if accuracy is None else f", accuracy {accuracy:.1%}."
     if scene.start.by_hand:
         best = f" The best possible is {readable(optimum.objective)}." if optimum and not optimum.separation else ""
-        return Verdict(f"Your fit: {figures.lower()}{best}", setting(f"Let {solver} continue", "start.by_hand", False))
+        return Verdict(
+            f"Your fit: {figures.lower()}{best}",
+            setting(f"Let {solver} continue", "start.by_hand", False),
+            without_solver=best.strip(),
+        )
     outcome = results.outcome(run)
     if outcome is None or optimum is None:
         return Verdict(
@@ -144,7 +149,7 @@ def _converged(results: Results, model: Model, optimum: Optimum, said: str, figu
         slopes = np.abs(model.problem.at(optimum.weights).gradient)[penalty.l1 > 0]
         lower = float(f"{slopes.max() / results.scene.model.l1_share / 4:.2g}")
         return Verdict("L1 has set every weight to zero.", setting("Lower λ", "model.strength", lower))
-    return Verdict(f"{said} {figures}", without_solver="")
+    return Verdict(f"{said} {figures}", without_solver="", figures=figures)
 
 
 def _separated(optimum: Optimum) -> str:

@@ -230,6 +230,7 @@ class Annotation(Part, frozen=True):
     kind: Literal["pen", "arrow", "label"] = "pen"
     text: Annotated[str, Meta(max_length=MAX_LABEL)] = ""
     axes: tuple[str, ...] = ()  # it shows only while the axes have these labels; by default, always
+    with_answer: bool = False  # it was drawn on a revealed answer, so it is hidden while the question is open
 
 
 class Scene(Part, frozen=True):

@@ -91,7 +91,8 @@ class Theme:
         #headline {{ font-weight: bold; font-size: {round(1.18 * body)}px; }}
         #prose, #question, #answer {{ font-size: {body}px; }}
         #question {{ color: {self.warning}; }}
-        ProseLabel#question {{ border-left: {body // 5}px solid {self.warning}; padding-left: {body // 4}px; }}
+        ProseLabel#question {{ border: none; border-left: {body // 5}px solid {self.warning};
+            padding-left: {body // 4}px; }}
         #answer {{ color: {self.answer}; background: {blend(self.card, self.answer, 0.12)};
             border-radius: {body // 5}px; padding: 0 {body // 4 + body // 5}px; }}
         """
@@ -108,7 +109,9 @@ class Theme:
         Caption#question {{ font-size: {px(13)}px; }}
         Strip QWidget, #remedy {{ font-size: {px(14)}px; }}
         Strip #number {{ max-width: {px(50)}px; min-width: {px(50)}px; }}
-        QTableView, QHeaderView, QHeaderView::section {{ font-size: {px(14)}px; }}
+        QTableView, QHeaderView, QHeaderView::section {{ font-size: {px(16)}px; }}
+        Page QLabel {{ font-size: {px(15)}px; }}
+        Page Toolbar QLabel {{ font-size: {px(13)}px; }}
         """
 
     def _widget_stylesheet(self) -> str:

@@ -19,7 +19,7 @@ from logreg_gui.ui.controls.solvers import solver_choices
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.toolbar import TOOLBARS, Toolbar
 
-USUAL_SLIDERS = (*FEATURE_SETTINGS, "strength")
+MODEL_SLIDERS, SOLVER_SLIDERS = ("degree", "gamma", "strength"), ("solver.step",)
 USUAL = ("features", *FEATURE_SETTINGS, "penalty", "strength", "solver")
 TIMELINE, FIGURES = "timeline", "figures"
 PARTS = {FIGURES: "Loss and accuracy", TIMELINE: "The timeline", **TOOLBARS}

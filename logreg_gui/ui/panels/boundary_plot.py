@@ -75,7 +75,7 @@ class BoundaryPlot(LivePlot):
         brush = tuple(pointer.place) if pointer and interaction.tool in ("spray", "erase") else None
         if brush != interaction.brush:
             session.interact(brush=brush)
-        if pointer is None or interaction.marker:
+        if pointer is None:
             self.say("")
             return
         spot = tools.spot_under(session, pointer)

@@ -142,7 +142,7 @@ def mark(session: Session, plot: Plot, name: str, pointer: Pointer) -> Drag | No
     if pointer.button == Qt.MouseButton.RightButton:
         session.edit("Erase a mark", partial(erase, annotation=_under(session, plot, name, pointer)))
     elif axes and pointer.inside:
-        begun = Annotation(name, (_place(pointer),), axes=axes)
+        begun = Annotation(name, (_place(pointer),), axes=axes, with_answer=session.interaction.answered)
         return MARKERS[session.interaction.marker].press(session, plot, begun, pointer)
     return None
 
@@ -158,7 +158,7 @@ def _under(session: Session, plot: Plot, name: str, pointer: Pointer) -> Annotat
             pixels = np.array([[left, pixels[0, 1]], [left + width, pixels[0, 1]]])
         return _distance_to_path(pointer.pixel, pixels)
 
-    nearest = min(annotations_on(session.scene, name, plot.picture), key=distance, default=None)
+    nearest = min(annotations_on(session.state, name, plot.picture), key=distance, default=None)
     return nearest if nearest and distance(nearest) <= session.theme.px(REACH) else None
 
 

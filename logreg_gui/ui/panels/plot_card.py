@@ -46,6 +46,14 @@ class LivePlot(Plot):
             self.session.begin_gesture()
             self.drag = mark(self.session, self, self.name, self._pointer(event))
 
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        interaction = self.session.interaction
+        if self.drag or not (interaction.marker or interaction.spotlight):
+            super().mouseMoveEvent(event)
+        else:  # a readout would cover what is being shown
+            self.leaveEvent(event)
+            self.viewport().setCursor(Qt.CursorShape.CrossCursor if interaction.marker else Qt.CursorShape.ArrowCursor)
+
     def show_state(self, state: ViewState) -> None:
         shows, feed = CHARTS[self.name].shows, self.session.feed
         dimmed = bool(state.model) and feed.is_late(shows)
@@ -60,6 +68,7 @@ class LivePlot(Plot):
             dimmed,
             self.name,
             state.scene.annotations,
+            state.shows_paths,
             self.key(state),
         )
         if key != self._shown:

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 
 from logreg_gui.analysis.contours import joined
-from logreg_gui.scene.scene import Annotation, Scene
+from logreg_gui.scene.scene import Annotation
 from logreg_gui.ui.plotting.marks import Arrow, Lines, Mark, Text
 from logreg_gui.ui.plotting.picture import UNIT, Picture
-from logreg_gui.ui.theme import Theme
+from logreg_gui.ui.state.view_state import ViewState
 
 LABEL_SIZE = 15
 
@@ -20,13 +20,14 @@ def axis_names(picture: Picture) -> tuple[str, ...]:
     return tuple(axis.label for axis in picture.axes)
 
 
-def annotations_on(scene: Scene, plot: str, picture: Picture) -> list[Annotation]:
+def annotations_on(state: ViewState, plot: str, picture: Picture) -> list[Annotation]:
     axes = axis_names(picture)
-    return [each for each in scene.annotations if axes and each.plot == plot and each.axes in ((), axes)]
+    on_plot = (each for each in state.scene.annotations if axes and each.plot == plot and each.axes in ((), axes))
+    return [each for each in on_plot if not (each.with_answer and state.concealed)]
 
 
-def annotated(picture: Picture, plot: str, scene: Scene, theme: Theme) -> Picture:
-    shown = annotations_on(scene, plot, picture)
+def annotated(picture: Picture, plot: str, state: ViewState) -> Picture:
+    shown, theme = annotations_on(state, plot, picture), state.theme
     if not shown:
         return picture
     strokes = [np.array(each.places) for each in shown if each.kind == "pen"]

@@ -106,6 +106,6 @@ def draw(plot: Plot, name: str, state: ViewState, dimmed: bool = False) -> Pictu
     has_bar = chosen is boundary_picture or (chosen is scores_picture and len(state.scene.active_classes) <= 3)
     room = plot.room(state.theme, axes=chosen not in (model_in_3d, surface_in_3d), bar=has_bar)
     picture = chosen(state, room.width(), room.height())
-    picture = annotated(picture, "boundary" if name == "preview" else name, state.scene, state.theme)
+    picture = annotated(picture, "boundary" if name == "preview" else name, state)
     plot.display(picture, state.theme, dimmed)
     return picture

@@ -27,7 +27,7 @@ class StageBar(Card):
         leave: Callable[[], None],
     ) -> None:
         super().__init__(session)
-        self._stage, self._overlay = stage, overlay
+        self._stage = stage
         self.setObjectName("floating")
         self.navigation = Navigation(session, player)
         self._markers = {
@@ -41,7 +41,7 @@ class StageBar(Card):
             for name, marker in MARKERS.items()
         }
         tip = "Shade all but a circle around the mouse (L)"
-        self._spotlight = Button("Spotlight", tip, self._toggle_spotlight, "spotlight-beam", checkable=True)
+        self._spotlight = Button("Spotlight", tip, overlay.toggle_spotlight, "spotlight-beam", checkable=True)
         tip = "Show or hide the toolbars, the usual controls and the timeline (C)"
         self._controls = Button("Controls", tip, stage.toggle_controls, "tune-variant", "Controls", checkable=True)
         self._add = Button("Add a control", "Show any one control on this slide", self._offer_controls, "plus")
@@ -69,12 +69,8 @@ class StageBar(Card):
     def refresh(self) -> None:
         for name, button in self._markers.items():
             button.setChecked(name == self.session.interaction.marker)
-        self._spotlight.setChecked(self._overlay.spotlight)
+        self._spotlight.setChecked(self.session.interaction.spotlight)
         self._controls.setChecked(self._stage.wants_controls)
-
-    def _toggle_spotlight(self) -> None:
-        self._overlay.toggle_spotlight()
-        self.refresh()
 
     def _offer_controls(self) -> None:
         menu, shown = QMenu(self), self._stage.control_ids

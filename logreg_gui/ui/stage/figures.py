@@ -119,6 +119,7 @@ class KeyFigures(QWidget):
 
     def _say(self, verdict: Verdict) -> None:
         text = verdict.text if self._about_solvers or verdict.without_solver is None else verdict.without_solver
+        text = text.removesuffix(verdict.figures).strip() if self._shows_loss else text
         for caption in self.sentence, self._tall_sentence:
             caption.say(text)
         self._tall_sentence.setVisible(self.numbers.stacked and bool(text))

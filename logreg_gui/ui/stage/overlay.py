@@ -16,7 +16,7 @@ class Overlay(QWidget):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._session = session
-        self.blank = self.spotlight = False
+        self.blank = False
         self.ring: QPoint | None = None
         self._mouse = QPoint()
         self._age = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=RING_MILLISECONDS)
@@ -25,6 +25,10 @@ class Overlay(QWidget):
         self.setCursor(Qt.CursorShape.BlankCursor)
         self.hide()
 
+    @property
+    def spotlight(self) -> bool:
+        return self._session.interaction.spotlight
+
     def toggle_blank(self) -> None:
         self.blank = not self.blank
         if self.blank and self._session.timeline.playing:
@@ -32,12 +36,13 @@ class Overlay(QWidget):
         self.refresh()
 
     def toggle_spotlight(self) -> None:
-        self.spotlight = not self.spotlight
+        self._session.interact(spotlight=not self.spotlight)
         self.refresh()
 
     def clear(self) -> bool:
         """Return whether the screen was blank or shaded."""
-        was_on, self.blank, self.spotlight = self.blank or self.spotlight, False, False
+        was_on, self.blank = self.blank or self.spotlight, False
+        self._session.interact(spotlight=False)
         self.refresh()
         return was_on
 

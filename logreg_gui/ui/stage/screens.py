@@ -94,6 +94,7 @@ class Screens(QObject):
 
     def _close_speaker(self) -> None:
         if self.speaker is not None:
+            self.speaker.queue.close(0)
             self.speaker.hide()
             self.speaker.deleteLater()
             self.speaker = None

@@ -8,10 +8,9 @@ from PySide6.QtGui import QGuiApplication, QPainter, QPaintEvent, QPixmap, QResi
 from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from logreg_gui.scene.lesson import Slide
-from logreg_gui.ui.pictures.catalogue import draw
-from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.export.slides import THUMBNAIL_PAGE, thumbnail
 from logreg_gui.ui.state.session import Session
-from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.ui.state.tasks import Task, TaskQueue
 from logreg_gui.ui.teaching.player import LessonPlayer
 from logreg_gui.ui.teaching.slide_card import MOST_TEXT, MOST_TITLE, Navigation
 from logreg_gui.ui.widgets.basic import Button, box, holder, label, shortened
@@ -21,17 +20,17 @@ COPY_EVERY = 700  # milliseconds
 MOST_NEXT = 400  # letters
 
 
-class Copy(QWidget):
-    """A small, still picture of another window."""
+class Still(QWidget):
+    """A picture, as large as fits."""
 
-    def __init__(self, window: QWidget) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._window, self.picture = window, QPixmap()
-        self.setAccessibleName("What the class sees")
+        self.picture = QPixmap()
+        self.setAccessibleName(name)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def take(self) -> None:
-        self.picture = self._window.grab()
+    def display(self, picture: QPixmap) -> None:
+        self.picture = picture
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -59,15 +58,21 @@ class SpeakerView(QWidget):
     def __init__(self, window: QWidget, session: Session, player: LessonPlayer, swap: Callable[[], None]) -> None:
         super().__init__()
         self._session, self._player, self._began = session, player, monotonic()
-        self._is_stale = True
+        self._window, self._is_stale = window, True
+        self._drawn: Slide | None = None
+        self.queue = TaskQueue(self, session.pacer)
         self.setWindowTitle("Speaker's view")
         self.setObjectName("top")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.clock, self.elapsed = label(kind="headline"), label(kind="headline")
-        self.copy, self.notes, self.answer = Copy(window), ProseLabel(kind="prose"), ProseLabel(kind="answer")
+        self.copy, self.notes, self.answer = (
+            Still("What the class sees"),
+            ProseLabel(kind="prose"),
+            ProseLabel(kind="answer"),
+        )
         self.next_title, self.next_text = ProseLabel(kind="title"), ProseLabel()
-        self.next_plot, self.navigation = Plot("The next slide's data"), Navigation(session, player)
+        self.next_plot, self.navigation = Still("The next slide's plots"), Navigation(session, player)
         restart = Button("Restart the timer", "Restart the timer", self._restart, "timer-refresh-outline")
         swapping = Button("Swap screens", "Show the slides on this screen (W)", swap)
         top = box(self.navigation, None, self.elapsed, restart, label("    "), self.clock, None, swapping)
@@ -86,7 +91,6 @@ class SpeakerView(QWidget):
         self._timer = QTimer(self, interval=COPY_EVERY)
         self._timer.timeout.connect(self._tick)
         self._timer.start()
-        self.next_plot.resized.connect(self._draw_next)
         player.moved.connect(self._show)
         session.theme_changed.connect(self._show)
         session.redrawn.connect(self.outdate)
@@ -108,22 +112,24 @@ class SpeakerView(QWidget):
         slide, following = self._player.slide, self._next
         if slide is None:
             return
-        self._theme = self._session.theme.enlarged(round(max(min(self.height() / 560, self.width() / 900), 1), 1))
-        if self._theme.stylesheet() != self.styleSheet():
-            self.setStyleSheet(self._theme.stylesheet())
+        theme = self._session.theme.enlarged(round(max(min(self.height() / 560, self.width() / 900), 1), 1))
+        if theme.stylesheet() != self.styleSheet():
+            self.setStyleSheet(theme.stylesheet())
         self.navigation.refresh()
         self.notes.setText(shortened(slide.notes, MOST_TEXT) or "This slide has no notes.")
         self.answer.setText(shortened(f"To be revealed: {slide.answer}", MOST_TEXT))
         self.answer.setVisible(self._session.concealed and bool(slide.answer))
         self.next_title.setText(shortened(following.title, MOST_TITLE) if following else "This is the last slide.")
         self.next_text.setText(shortened(f"{following.text}\n{following.question}", MOST_NEXT) if following else "")
-        self.next_plot.setVisible(following is not None and not following.text_only)
-        self._draw_next()
+        if following is not self._drawn:
+            self._drawn = None
+            self.queue.cancel()
+            self.next_plot.display(QPixmap())
         QTimer.singleShot(150, self, self._tick)
 
-    def _draw_next(self) -> None:
-        if following := self._next:
-            draw(self.next_plot, "preview", ViewState(following.scene, None, self._theme.enlarged(1.1)))
+    def _draw_next(self, slide: Slide) -> Task:
+        image = yield from thumbnail(slide, self._session, THUMBNAIL_PAGE)
+        self.next_plot.display(QPixmap.fromImage(image))
 
     def _restart(self) -> None:
         self._began = monotonic()
@@ -133,7 +139,12 @@ class SpeakerView(QWidget):
         minutes, seconds = divmod(int(monotonic() - self._began), 60)
         self.elapsed.setText(f"{minutes}:{seconds:02d} gone")
         self.clock.setText(self.locale().toString(QTime.currentTime(), QLocale.FormatType.ShortFormat))
-        # A copy costs a frame, which the class would notice in a run or a drag.
-        if self._is_stale and not self._session.timeline.playing and not QGuiApplication.mouseButtons():
+        if self._session.timeline.playing or QGuiApplication.mouseButtons() or not self._session.feed.settled:
+            return  # the class would notice the frame that a picture costs
+        following = self._next
+        if following and not following.text_only and self._drawn is None:
+            self._drawn = following
+            self.queue.add("Drawing the next slide", self._draw_next(following))
+        if self._is_stale:
             self._is_stale = False
-            self.copy.take()
+            self.copy.display(self._window.grab())

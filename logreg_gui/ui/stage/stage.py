@@ -80,14 +80,13 @@ class Stage(QWidget):
     @property
     def control_ids(self) -> tuple[str, ...]:
         slide = self._player.slide
-        if not self._session.theme.presenting:
+        if not self._session.theme.presenting or (slide and slide.text_only):
             return ()
-        named = slide.controls if slide else None
-        own = (*registry.USUAL_SLIDERS, registry.FIGURES) if named is None else named
+        of_solvers = slide is not None and is_about_solvers(self._session.scene, slide)
+        usual = (*(registry.SOLVER_SLIDERS if of_solvers else registry.MODEL_SLIDERS), registry.FIGURES)
+        own = usual if slide is None or slide.controls is None else slide.controls
         classes = ("boundary_tools",) if slide and slide.edits_data else ()
         wanted = (*registry.USUAL, *registry.PARTS) if self.wants_controls else ()
-        if slide and slide.text_only:
-            return ()
         return tuple(dict.fromkeys((*wanted, *own, *classes, *self._added)))
 
     @property
@@ -103,7 +102,9 @@ class Stage(QWidget):
         self.arrange()
 
     def _begin_slide(self) -> None:
+        slide = self._player.slide
         self._added = ()
+        self._session.interact(answered=bool(slide and slide.question) and not self._session.concealed)
         self._keep_clicks_off_the_data()
         self.arrange()
 
@@ -170,7 +171,9 @@ class Stage(QWidget):
         self.plots.show_panels(panels)
         self._show_toolbars(ids)
         shows_loss = registry.FIGURES in ids or "surface" in panels or scene.start.by_hand
-        self.figures.choose(shows_loss, is_about_solvers(scene, slide), stacked=place == "beside")
+        about_solvers = is_about_solvers(scene, slide) or self.wants_controls
+        self.figures.choose(shows_loss, about_solvers, stacked=place == "beside")
+        session.interact(hides_paths=presenting and slide is not None and not about_solvers)
         self.strip.offer(ids)
         self._move_parts(place)
         self._footer.setVisible(presenting and place != "alone")

@@ -34,6 +34,9 @@ class Interaction:
 
     tool: str = "point"
     marker: str = ""  # a pen, an arrow or a label; while one is in hand, it comes before the tool
+    spotlight: bool = False
+    answered: bool = False  # the slide has a question, and its answer is shown
+    hides_paths: bool = False  # the slide is not about solvers
     label: int = 0
     selection: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, dtype=np.int64))  # row ids
     box: Frame | None = None
@@ -77,6 +80,11 @@ class ViewState:
     def needs_legend(self) -> bool:
         """Whether the class chips and the list of solvers are out of view."""
         return self.for_export or self.theme.presenting
+
+    @property
+    def shows_paths(self) -> bool:
+        """Playing a run, or fitting by hand, brings them back."""
+        return not self.interaction.hides_paths or self.position is not None or self.scene.start.by_hand
 
     @property
     def shown(self) -> Results:

@@ -10,6 +10,7 @@ from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.tabs.page import Page
 from logreg_gui.ui.widgets.basic import Caption, box
 from logreg_gui.ui.widgets.formula import Formula
+from logreg_gui.ui.widgets.toolbar import Toolbar
 
 
 class StepPage(Page):
@@ -20,7 +21,7 @@ class StepPage(Page):
         self.fields = [
             Switch(session, "Overlay", "Draw this step's arrows and ellipses on the loss surface.", "view.overlay")
         ]
-        top = box(self.rule, *self.fields)
+        top = box(self.rule, Toolbar("tab_tools", *self.fields))
         top.setStretch(0, 1)
         self.lay_out(top, self.numbers, self.plot, condition, grow=(self.plot,))
 

@@ -78,21 +78,25 @@ class SlideCard(Card):
         self.navigation = Navigation(session, player)
         leave = Button("Leave the lesson", "Leave the lesson, and return to your own work", player.leave, "close")
         self.navigation.row.addWidget(leave)
-        self._buttons = holder(box(self.navigation, None, down=True, spacing=0))
-        self._words = box(down=True)
+        self._buttons = holder(box(self.navigation))
+        self._buttons.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._aside = box(self._formula, self._figure, spacing=18)
-        self._content = box(self._words, spacing=18)
-        self._content.setStretch(0, 1)
+        self._asides = holder(self._aside)
+        self._head, self._upper = box(self.title, self._buttons), box(self.text, down=True)
+        self._beside_text = box(self._upper, self._asides, spacing=18)
+        self._content = box(
+            None, self._head, self._beside_text, self.question, self.answer, self.goals, None, down=True
+        )
+        self._content.setStretch(self._content.count() - 1, 3)
         self.words = QScrollArea(widgetResizable=True)
         self.words.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.words.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._page = holder(self._content)
         self.words.setWidget(self._page)
-        self.column.addLayout(box(self.words, self._buttons))
+        self.column.addWidget(self.words)
         self._figure.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._figure.resized.connect(self._draw_figure)
-        self._asides = holder(self._aside)
         self.hide()
 
     def fit(self, place: Place, width: int, height: int, most_height: int) -> int:
@@ -109,7 +113,7 @@ class SlideCard(Card):
             sides, theme.px(3) if theme.presenting else 7, sides, 2 if theme.presenting else 8
         )
         margins = self.column.contentsMargins()
-        width -= 2 * sides + 2 + (0 if theme.presenting else self._buttons.sizeHint().width() + 4)
+        width -= 2 * sides + 2
         tries = [*((shrink, height) for shrink in SHRINKS), *((shrink, most_height) for shrink in LAST_SHRINKS)]
         for shrink, limit in tries if theme.presenting else [(1.0, most_height)]:
             self._set_type(shrink * (ALONE if place == "alone" else 1), width, place)
@@ -141,16 +145,18 @@ class SlideCard(Card):
 
     def _arrange(self, place: Place) -> None:
         """The formula and the figure stand to the right of wide words, and otherwise under the text."""
-        while self._words.takeAt(0):
-            pass
-        self._content.removeWidget(self._asides)
         theme, above = self.session.theme, place == "above"
-        self._aside.setDirection(QBoxLayout.Direction.LeftToRight if above else QBoxLayout.Direction.TopToBottom)
-        self._words.setSpacing(theme.px({"above": 1, "beside": 8, "alone": 14}[place]))
-        self._words.addStretch(2 * (place == "alone"))
-        for widget in self.title, self.text, self._asides, self.question, self.answer, self.goals:
-            (self._content if above and widget is self._asides else self._words).addWidget(widget)
-        self._words.addStretch(3)
+        direction = QBoxLayout.Direction.LeftToRight if above else QBoxLayout.Direction.TopToBottom
+        self._aside.setDirection(direction)
+        self._beside_text.setDirection(direction)
+        self._beside_text.setStretch(0, above)
+        # On the stage there are no buttons beside the title, and the formula can use that height.
+        (self._upper if theme.presenting else self._head).insertWidget(0, self.title, not theme.presenting)
+        spacing = theme.px({"above": 1 if theme.presenting else 3, "beside": 8, "alone": 14}[place])
+        self._content.setSpacing(spacing)
+        self._upper.setSpacing(spacing)
+        self._beside_text.setSpacing(18 if above else spacing)
+        self._content.setStretch(0, 2 * (place == "alone"))
 
     def _set_type(self, size: float, width: int, place: Place) -> None:
         slide, theme = self._player.slide, self.session.theme
@@ -161,10 +167,9 @@ class SlideCard(Card):
         self._formula.display(slide.formula, theme.enlarged(theme.body * size / 16))
         self._formula.setMaximumWidth(max(width // 3 if place == "above" else width, 100))
         self._figure.setFixedSize(min(theme.px(300 * size), width), theme.px(150 * size))
-        self._aside.invalidate()
         self._asides.updateGeometry()
-        self._words.invalidate()
-        self._content.invalidate()
+        for layout in self._aside, self._head, self._upper, self._beside_text, self._content:
+            layout.invalidate()
 
     def _draw_figure(self) -> None:
         if (slide := self._player.slide) and slide.figure:

@@ -34,6 +34,8 @@ def stage_commands(session: Session, appearance: Appearance, presenter: Presente
         *(Command("View/Presenter's text", name, partial(appearance.choose_text_size, name)) for name in TEXT_SIZES),
         Command("", "Presenting: next slide", forward, "PgDown; Right; Down", when=in_a_lesson),
         Command("", "Presenting: previous slide", back, "PgUp; Left; Up", when=in_a_lesson),
+        Command("", "Presenting: one step forward", partial(session.step, 1), "Shift+Right", when=in_a_lesson),
+        Command("", "Presenting: one step back", partial(session.step, -1), "Shift+Left", when=in_a_lesson),
         Command("", "Presenting: go to the typed slide", presenter.enter, "Return; Enter", when=in_a_lesson),
         *(
             Command("", f"Digit {k}", partial(presenter.type_digit, k), str(k), when=digits_are_slides, listed=False)
