@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFontMetrics, QWheelEvent
 from PySide6.QtWidgets import QLineEdit, QScrollBar, QWidget
 
 from logreg_gui.data.table import Column, folded
@@ -95,7 +95,7 @@ class InputList(QWidget):
 
     def _build(self, scene: Scene) -> list[Field]:
         fields = [input_field(self._session, scene.data.table[name]) for name in self._in_view]
-        metrics = self.fontMetrics()
+        metrics = QFontMetrics(self._session.theme.font(13))
         longest = max((metrics.horizontalAdvance(field.name[:200]) for field in fields), default=0)
         width = min(longest + 6, self._session.theme.px(self._name_width))
         for field in fields:

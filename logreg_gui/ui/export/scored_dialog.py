@@ -25,4 +25,4 @@ class ScoredDialog(Dialog):
         saving.setObjectName("remedy")
         self.column.addWidget(self.notes)
         self.column.addLayout(box(None, saving))
-        self.resize(420, 150 + 24 * sum(len(rows) for _, rows in tables))
+        self.resize(420, 120 + 21 * sum(len(rows) for _, rows in tables))

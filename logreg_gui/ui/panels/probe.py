@@ -40,8 +40,7 @@ def reading(state: ViewState) -> Reading:
         return Reading(remarks="The model has no value here: an input is too far out, or beyond a term's domain.")
     log_odds, names = class_log_odds(model, z)[:, 0], model.dataset.class_names
     leading = leading_class(model, log_odds)
-    score = z[0, 0] if model.binary else model.likelihood.log_scores(z)[leading, 0]
-    steps = f"x → z = {score:.3g} → odds {spelled_odds(log_odds[leading])}".replace("= -", "= −")
+    steps = f"x → z = {_spelled_scores(model, z)} → odds {spelled_odds(log_odds[leading])}"
     chance = f"→ {chance_label(state.scene, names[leading])} = {spelled_chance(log_odds[leading])}"
     remarks = [_interval(state, model, values, log_odds), _beyond_the_data(state.scene)]
     if not model.binary:
@@ -50,6 +49,12 @@ def reading(state: ViewState) -> Reading:
     if state.shown.get(POSTERIOR) and state.scene.view.bayes != "plugin":
         remarks.append(f"Averaged over the posterior, {probability_lines(state, values)[0]}.")
     return Reading(steps, chance, " ".join(filter(None, remarks)))
+
+
+def _spelled_scores(model: Model, z: Matrix) -> str:
+    scores = z if model.binary else model.likelihood.log_scores(z)
+    listed = ", ".join(f"{score:.3g}" for score in scores[:3, 0]).replace("-", "−")
+    return listed if model.binary else f"({listed}{', …' * (len(scores) > 3)})"
 
 
 def _interval(state: ViewState, model: Model, values: Matrix, log_odds: Vector) -> str:
@@ -80,7 +85,7 @@ def _beyond_the_data(scene: Scene) -> str:
 class ProbeStrip(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self.reading, self._read = Reading(), object()
+        self._session, self.reading, self._read = session, Reading(), object()
         self.inputs = InputList(session, lambda scene: scene.data.inputs, lines=3, name_width=110)
         self._lines = (
             Caption(1, wraps=False),
@@ -94,6 +99,10 @@ class ProbeStrip(QWidget):
         layout.setStretch(1, 11)
         self.setLayout(layout)
         session.redrawn.connect(self._show)
+        session.theme_changed.connect(self._restyle)
+
+    def _restyle(self) -> None:
+        self.inputs.refresh(self._session.scene)
 
     def _show(self, state: ViewState) -> None:
         if not state.scene.look.probe:

@@ -115,7 +115,7 @@ class SheetView(QTableView):
         if state.interaction.selection is not self._selection:
             self._selection = state.interaction.selection
             if (line := cells.first_line_of(self._selection)) is not None:
-                self.scrollTo(cells.index(line, max(self.columnAt(0), 0)))
+                self.verticalScrollBar().setValue(line)
         self.viewport().update()
 
     def _measure(self) -> None:
@@ -204,8 +204,8 @@ class Sheet(QWidget):
         if selected:
             self.status.say(f"{counted(selected, 'row')} selected.")
         elif optimum and optimum.separation:
-            self.status.say("No optimum: shaded figures are the last iterate's.")
+            self.status.say("Shaded: the last iterate's. No optimum exists.")
         elif state.scene.data.grouping:
-            self.status.say("Shaded figures are the optimum's, for each pair of rows.")
+            self.status.say("Shaded: the optimum's, for each pair of rows.")
         else:
-            self.status.say("Shaded figures are the optimum's. Other cells can be edited.")
+            self.status.say("Shaded: the optimum's. Type in a cell to edit it.")

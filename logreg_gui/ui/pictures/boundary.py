@@ -65,7 +65,7 @@ def _misplaced(state: ViewState) -> tuple[list[Mark], str]:
     if not misplaced.any():
         return [], ""
     count = f"{spots.totals[misplaced].sum():,.0f} of {spots.totals.sum():,.0f}"
-    rings = ringed(Cloud(spots, on_slice.places), misplaced, error_ring(state.theme), 5)
+    rings = ringed(Cloud(spots, on_slice.places), misplaced, error_ring(state.theme, int(misplaced.sum())), 4)
     return rings, f"Ringed: rows whose own prediction is not the colour under them ({count})."
 
 

@@ -55,12 +55,17 @@ def diameters(cloud: Cloud, counts: Vector) -> Vector:
     return np.round(2 * np.maximum(unit * np.sqrt(counts), min(single, SMALLEST))) / 2
 
 
+def _has_numbers(cloud: Cloud) -> bool:
+    """In a crowd, more than a few numbers would bury the points."""
+    return bool((cloud.spots.totals > 1).sum() <= (MOST_NUMBERS if len(cloud.spots) <= MOST_PIES else 6))
+
+
 def count_caption(cloud: Cloud) -> str:
     """Say what the markers' sizes mean, where that needs saying."""
     spots = cloud.spots
     if spots.thinned:
         return f"{spots.totals.sum():,.0f} rows are drawn, evenly chosen."
-    if len(spots) > MOST_MARKERS or (spots.totals > 1).sum() <= MOST_NUMBERS:
+    if len(spots) > MOST_MARKERS or _has_numbers(cloud):
         return ""
     return f"A marker's area shows its cases, up to {spots.totals.max():,.0f}."
 
@@ -127,9 +132,9 @@ def _pies(cloud: Cloud, sizes: Vector, pies: Mask, view: Viewport, theme: Theme)
 def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> list[Mark]:
     """Write under each spot how many it holds, as "6/59" if some are of the positive class and some may not be."""
     spots, scene, theme = cloud.spots, state.scene, state.theme
-    several = np.flatnonzero((spots.totals > 1) & view.frame.holds(*cloud.places.T))
-    if len(several) > MOST_NUMBERS:
+    if not _has_numbers(cloud):
         return []
+    several = np.flatnonzero((spots.totals > 1) & view.frame.holds(*cloud.places.T))
     marks: list[Mark] = []
     written = np.empty((0, 2))
     for spot in several[np.argsort(-spots.totals[several], kind="stable")].tolist():

@@ -91,7 +91,14 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
         parts.append(f"Edited: {edits}.")
     bar = colour_bar(state) if plane.exact else None
     return Picture(
-        frame, _axes(plane, frame, scene.data.target), marks, (), keys, None, bar, " ".join(filter(None, parts))
+        frame,
+        _axes(plane, frame, scene.data.target, height > theme.px(380)),
+        marks,
+        (),
+        keys,
+        None,
+        bar,
+        " ".join(filter(None, parts)),
     )
 
 
@@ -140,7 +147,7 @@ def _class_directions(state: ViewState, plane: ScorePlane, view: Viewport) -> li
     return marks
 
 
-def _axes(plane: ScorePlane, frame: Frame, target: str) -> tuple[Axis, Axis]:
+def _axes(plane: ScorePlane, frame: Frame, target: str, roomy: bool) -> tuple[Axis, Axis]:
     model = plane.rows.model
     if not plane.exact:
         return Axis("main direction of the class scores"), Axis("second direction of the class scores")
@@ -149,9 +156,9 @@ def _axes(plane: ScorePlane, frame: Frame, target: str) -> tuple[Axis, Axis]:
     if model.binary:
         across = f"{model.link.scale_name} of {target[:LETTERS]} = {names[model.likelihood.outputs[0]]}"
     if plane.loadings is None:
-        return Axis(across), Axis(f"log-odds of {names[2]} against the other two, averaged")
+        return Axis(across), Axis(f"score of {names[2]} − others' mean")
     inputs = [name for coding in model.dataset.codings.values() for name in coding.names]
     leading = inputs[int(np.abs(plane.loadings).argmax())][:LETTERS]
     return Axis(across, ScoreScale().ticks(*frame[:2]), scale=ScoreScale()), Axis(
-        f"main direction left (most: {leading})"
+        f"main direction left, led by {leading}" if roomy else "main direction left"
     )
