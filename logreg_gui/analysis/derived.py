@@ -11,12 +11,15 @@ from msgspec.structs import replace
 
 from logreg_gui.analysis import (
     goals,
+    guesses,
     inference,
     influence,
+    loss_shares,
     loss_surface,
     probe,
     quality,
     repeats,
+    resampling,
     rivals,
     score_plane,
     solving,
@@ -30,6 +33,7 @@ from logreg_gui.engine.driver import Run
 from logreg_gui.limits import MAX_SOLVERS
 from logreg_gui.runtime.derived import Derived, IfReady, Previous
 from logreg_gui.scene.edits import meaning, slice_values
+from logreg_gui.scene.improvising import shown_guesses
 from logreg_gui.scene.race import repeat_count
 from logreg_gui.scene.scene import Data, ModelSpec, Scene
 from logreg_gui.scene.sources import visible_frame
@@ -73,6 +77,15 @@ def _repeats(position: int) -> Derived[repeats.Repeats]:
     return Derived(f"repeats {position}", repeats.repeat, MODEL, START, plan, scene(count), when=is_repeated)
 
 
+def _frame(asked: Any) -> object:
+    return visible_frame(asked.scene, asked.map_aspect)
+
+
+def _is_drawing_again(asked: Any) -> bool:
+    """Draws take a second to gather, and in a drag they would only flicker."""
+    return bool(asked.scene.view.draw_again and not asked.gesture)
+
+
 def _race(layout: object, looks: object, *runs: Run | None) -> tuple[Run, ...]:
     """It reads the runs' names and colours so that a change of those is answered too."""
     return tuple(filter(None, runs))
@@ -99,6 +112,7 @@ UNCHECKED_OPTIMUM = Derived("unchecked optimum", solving.optimum, MODEL, may_wai
 OPTIMUM = Derived("optimum", solving.checked, UNCHECKED_OPTIMUM, RUNS)
 BEST_WEIGHTS = Derived("best weights", solving.best_weights, OPTIMUM, SELECTED_RUN)
 
+WALD = Derived("Wald", resampling.wald, MODEL, OPTIMUM, when=scene("view.draw_again"))
 PATHS = Derived("paths", viewpoint.paths_so_far, MODEL, RUNS, Previous())
 VIEWPOINT = Derived("viewpoint", viewpoint.choose_viewpoint, PATHS, IfReady(OPTIMUM), LAYOUT,
                     viewpoint.Framing.of, request("gesture"), Previous())
@@ -124,9 +138,10 @@ PULLS = Derived("pulls", quality.pulls, MODEL, BEST_WEIGHTS, when=scene("view.pu
 NAIVE_BAYES = Derived("naive Bayes", rivals.naive_bayes, DATASET, scene("view.naive_bayes"), scene("model.balanced"),
                       when=scene(lambda s: s.view.naive_bayes != "off"))
 SVM = Derived("SVM", rivals.svm, UNPENALISED, scene("view.svm_strength"), when=scene("view.svm"))
+LEAST_SQUARES = Derived("least squares", rivals.least_squares, UNPENALISED, when=scene("view.least_squares"))
 POSTERIOR = Derived("posterior", rivals.posterior, MODEL, OPTIMUM, when=scene(lambda s: s.view.bayes != "off"))
 PREDICTION = Derived("prediction", rivals.predict, MODEL, POSTERIOR, scene("view.bayes"), scene("axes"),
-                     scene(slice_values), lambda asked: visible_frame(asked.scene, asked.map_aspect),
+                     scene(slice_values), _frame,
                      when=scene(lambda s: s.view.bayes not in ("off", "plugin")))
 QUALITY = Derived("quality", quality.assess, MODEL, BEST_WEIGHTS, scene("view.threshold"), NAIVE_BAYES, SVM)
 
@@ -144,4 +159,18 @@ WITH_ALL_ROWS = Derived("with all rows", influence.fit_with_all_rows, scene(_all
                         when=scene("data.left_out"), may_wait=True)
 MEASURED = Derived[goals.Measured | None]("measured", goals.measure, MODEL, SELECTED_RUN, OPTIMUM,
                                           scene("view.threshold"), scene("start.by_hand"))
+
+RANKING = Derived("ranking", guesses.rank, MODEL, OPTIMUM, scene("data.table"), scene(shown_guesses),
+                  scene("view.threshold"), when=scene(shown_guesses), may_wait=True)
+LOSS_SHARES = Derived("loss shares", loss_shares.loss_shares, UNPENALISED, when=scene("view.likelihood"))
+TRUTH = Derived("truth", resampling.known_truth, scene("data"), scene("seed"))
+DRAWS = Derived[resampling.Draws]("draws", resampling.draw_again, MODEL, UNCHECKED_OPTIMUM, TRUTH,
+                                  when=_is_drawing_again)
+FIRST_DRAWS = Derived("first draws", resampling.first_draws, DRAWS, when=_is_drawing_again)
+FAN = Derived("fan", resampling.fan_out, MODEL, FIRST_DRAWS, scene("axes"), scene(slice_values), _frame,
+              scene("view.threshold"), scene("view.scale"), when=_is_drawing_again)
+
+OF_MANY_INPUTS: tuple[Derived[Any], ...] = SCORE_PLANE, SCORE_FRAME, ROWS_ON_SLICE
+OVER_THE_MAP: tuple[Derived[Any], ...] = (NAIVE_BAYES, SVM, LEAST_SQUARES, PULLS, POSTERIOR, PREDICTION, BAND,
+                                          UNCERTAINTY, WITH_ALL_ROWS, LOSS_SHARES)
 # fmt: on

@@ -12,6 +12,7 @@ from logreg_gui.engine.driver import Outcome, Run
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.runtime.derived import Answer, Derived
 from logreg_gui.runtime.scheduler import Scheduler
+from logreg_gui.scene.improvising import linked_pin
 from logreg_gui.scene.race import run_names
 from logreg_gui.scene.scene import Scene
 
@@ -32,6 +33,11 @@ class Request:
     surface_aspect: float = 1.4
     position: float | None = None  # on the timeline; None is the end
     race: bool = True  # otherwise no solver runs unless a result in `also` reads it
+    refits: int = 0  # the loss surface keeps its frame until this changes
+
+    @cached_property
+    def pinned(self) -> "Request | None":
+        return self.scene.pin and Request(linked_pin(self.scene), map_aspect=self.map_aspect)
 
     @property
     def wanted(self) -> tuple[Derived[Any], ...]:

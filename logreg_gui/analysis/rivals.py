@@ -10,6 +10,7 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Vector
 from logreg_gui.engine.laplace import Posterior
+from logreg_gui.engine.least_squares import fit_least_squares
 from logreg_gui.engine.naive_bayes import NaiveBayes
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.plane import Frame
@@ -42,6 +43,10 @@ def svm(model: Model, strength: float) -> SvmFit | None:
         return None
     found = fit_svm(model.problem, strength)
     return SvmFit(found.weights, model.dataset.train.ids[found.support])
+
+
+def least_squares(model: Model) -> Vector | None:
+    return fit_least_squares(model.problem) if model.binary else None
 
 
 def laplace_obstacle(model: Model, optimum: Optimum) -> str | None:

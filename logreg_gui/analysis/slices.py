@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
+from logreg_gui.analysis.contours import borders, contours
 from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.design import Stretch
@@ -29,6 +30,22 @@ class Slice:
         """Return outputs × y × x."""
         z = self.model.features.grid(weights.reshape(-1, self.model.problem.shape[1]), *self._parts[1])
         return z if abs(z.sum()) < 1e200 else np.nan_to_num(z).clip(-1e200, 1e200)
+
+    def boundary(self, z: Array, threshold: float) -> Matrix:
+        """Return the lines where the predicted class changes."""
+        model = self.model
+        if model.binary:
+            return contours(self.x, self.y, z[0], [model.link.predictor(threshold)])
+        return borders(self.x, self.y, z if model.one_vs_rest else model.likelihood.log_scores(z))
+
+    def curves(self, z: Array, scale: str) -> list[Matrix]:
+        """Over one input, return the positive class's curve on this scale, or else each class's probability."""
+        model = self.model
+        if not model.binary:
+            heights = model.likelihood.probabilities(z)
+        else:
+            heights = z if scale == "predictor" else model.link.probability(z)
+        return [np.column_stack([self.x, row[0]]) for row in heights]
 
     def naive_bayes(self, spec: NaiveBayes) -> Array:
         across, up = (spec.evidence(values, inputs) for inputs, values in self._parts[0])

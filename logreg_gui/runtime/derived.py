@@ -29,7 +29,7 @@ class Derived(Generic[T]):
 
     It may be a generator of ever fuller values, with None for "nothing new". It is then run in slices of time.
     Where `when` is false of the request, the value is None. With `may_wait`, a function that has proved slow is put
-    off while the mouse moves.
+    off while the mouse moves. With `may_fail`, an InputError costs only this result and those that read it.
     """
 
     def __init__(
@@ -39,8 +39,10 @@ class Derived(Generic[T]):
         *reads: "Derived[Any] | IfReady | Previous | Reader",
         when: Reader = lambda request: True,
         may_wait: bool = False,
+        may_fail: bool = False,
     ) -> None:
         self.name, self.function, self.reads, self.when, self.may_wait = name, function, reads, when, may_wait
+        self.may_fail = may_fail
 
     def __repr__(self) -> str:
         return f"<{self.name}>"

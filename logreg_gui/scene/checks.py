@@ -13,7 +13,7 @@ from logreg_gui.engine.solvers import SOLVERS
 from logreg_gui.engine.solvers.own.code import OWN
 from logreg_gui.limits import MAX_CLASSES, InputError
 from logreg_gui.scene.grouping import as_counts
-from logreg_gui.scene.scene import Data, Scene
+from logreg_gui.scene.scene import Data, Guess, Scene
 from logreg_gui.scene.terms import columns_of, term_fault
 
 
@@ -65,6 +65,13 @@ def _check_roles(data: Data, unused: Collection[str], where: str) -> None:
         one_of(level, data.table[name].levels or (), f"{where}.references")
 
 
+def _check_guess(guess: Guess, where: str) -> None:
+    require(guess.first != guess.second, "Expected two different places", where)
+    if len(guess.axes) == 1:
+        require(guess.first[0] != guess.second[0], "Expected two different values of the input", where)
+        require(0 < guess.first[1] < 1 and 0 < guess.second[1] < 1, "Expected probabilities between 0 and 1", where)
+
+
 def check_scene(scene: Scene, where: str) -> None:
     data, model = scene.data, scene.model
     one_of(data.target, data.table.names, f"{where}.data.target")
@@ -100,6 +107,9 @@ def check_scene(scene: Scene, where: str) -> None:
     for name, value in scene.view.slice_at.items():
         levels = data.table[name].levels if name in data.table.names else None
         require(levels is None or value in range(len(levels)), "Expected a position in `levels`", f"{where}.view.held")
+    for k, guess in enumerate(scene.guesses):
+        _check_guess(guess, f"{where}.guesses[{k}]")
+    require(not (scene.pin and scene.pin.scene.pin), "A pinned scene cannot hold a pin", f"{where}.pin.scene.pin")
     edges = scene.look.frame
     in_order = edges is None or (edges[0] < edges[1] and edges[2] < edges[3])
     require(in_order, "Expected left < right and bottom < top", f"{where}.look.frame")

@@ -23,7 +23,7 @@ from logreg_gui.scene.checks import check_scene, check_table, require
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.originals import with_shared_levels
 from logreg_gui.scene.race import with_run_seeds
-from logreg_gui.scene.scene import Count, Data, Part, Scene, T, changed
+from logreg_gui.scene.scene import Count, Data, Part, Pin, Scene, T, changed
 
 Content = Scene | Lesson
 
@@ -64,8 +64,13 @@ class StoredData(Data, frozen=True):
     original: Count | None = None  # type: ignore[assignment]
 
 
+class StoredPin(Pin, frozen=True):
+    scene: "StoredScene"
+
+
 class StoredScene(Scene, frozen=True):
     data: StoredData
+    pin: StoredPin | None = None
 
 
 class StoredSlide(Slide, frozen=True):
@@ -111,7 +116,8 @@ def encode(content: Content) -> bytes:
 
     def stored(scene: Scene) -> StoredScene:
         data = _recast(scene.data, StoredData, table=position(scene.data.table), original=position(scene.data.original))
-        return _recast(scene, StoredScene, data=data)
+        pin = scene.pin and _recast(scene.pin, StoredPin, scene=stored(scene.pin.scene))
+        return _recast(scene, StoredScene, data=data, pin=pin)
 
     file: SceneFile | LessonFile
     if isinstance(content, Scene):
@@ -283,7 +289,8 @@ def _scene(stored: StoredScene, tables: Sequence[Table], version: int, where: st
         return tables[position]
 
     data = _recast(stored.data, Data, table=table("table"), original=table("original"))
-    scene = _recast(stored, Scene, data=with_shared_levels(data))
+    pin = stored.pin and _recast(stored.pin, Pin, scene=_scene(stored.pin.scene, tables, version, f"{where}.pin.scene"))
+    scene = _recast(stored, Scene, data=with_shared_levels(data), pin=pin)
     check_scene(scene, where)
     if version == 1 and scene.seed:  # it had one seed for the data and the runs
         scene = with_run_seeds(scene, scene.seed)

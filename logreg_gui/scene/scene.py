@@ -20,6 +20,7 @@ MAX_STRENGTH = 1e12
 MAX_LEFT_OUT = 100_000
 MAX_LABEL = 60
 MAX_ANNOTATIONS, MAX_STROKE = 200, 1_000  # marks in a scene, and places in one
+MAX_GUESSES = 8
 SOLVER_COLOURS = 9
 MAX_POWER, MAX_FACTORS = 10, 6  # of one term
 PENALTIES = {
@@ -197,6 +198,10 @@ class View(Part, frozen=True):
     svm: bool = False
     svm_strength: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
     pull: bool = False
+    least_squares: bool = False
+    hidden: bool = False  # the class is guessing, so nothing shows the fit
+    likelihood: bool = False  # each point's share of the loss, as a bar
+    draw_again: bool = False
 
 
 class Look(Part, frozen=True):
@@ -233,6 +238,22 @@ class Annotation(Part, frozen=True):
     with_answer: bool = False  # it was drawn on a revealed answer, so it is hidden while the question is open
 
 
+class Guess(Part, frozen=True):
+    """The boundary through two places. Over one input, the S-curve through two values with their probabilities."""
+
+    axes: Annotated[tuple[str, ...], Meta(min_length=1, max_length=2)]  # it shows while these inputs are plotted
+    first: tuple[Number, Number]
+    second: tuple[Number, Number]
+
+
+class Pin(Part, frozen=True):
+    """A frozen Scene to compare with. It holds no pin itself."""
+
+    scene: "Scene"
+    position: Annotated[float, Meta(ge=0, le=1e18)] | None = None  # on its timeline; None is the end
+    beside: bool = False  # otherwise it lies over the live plot
+
+
 class Scene(Part, frozen=True):
     data: Data
     model: ModelSpec = ModelSpec()
@@ -243,6 +264,8 @@ class Scene(Part, frozen=True):
     view: View = View()
     look: Look = Look()
     annotations: Annotated[tuple[Annotation, ...], Meta(max_length=MAX_ANNOTATIONS)] = ()
+    guesses: Annotated[tuple[Guess, ...], Meta(max_length=MAX_GUESSES)] = ()
+    pin: Pin | None = None
 
     @property
     def axes(self) -> tuple[str, ...]:

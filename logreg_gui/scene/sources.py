@@ -52,7 +52,9 @@ def with_data(scene: Scene, data: Data) -> Scene:
     model = replace(scene.model, positive=None, pivot=None)
     view = replace(scene.view, axes=(), slice_at={}, plane=None, threshold=0.5, many_inputs="scores")
     look = replace(scene.look, surface_frame=None)
-    return framed(replace(scene, data=data, model=model, start=Start(), view=view, look=look, annotations=()))
+    return framed(
+        replace(scene, data=data, model=model, start=Start(), view=view, look=look, guesses=(), annotations=())
+    )
 
 
 def with_sample(scene: Scene, sample: Sample) -> Scene:
