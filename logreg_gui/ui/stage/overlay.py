@@ -1,6 +1,6 @@
 """What lies over the whole stage: the ring of a click, the spotlight and the blank screen."""
 
-from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QVariantAnimation
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -12,6 +12,8 @@ RING_MILLISECONDS, SHADE = 1_400, 165
 
 class Overlay(QWidget):
     """It is hidden, and costs nothing, while it has nothing to show."""
+
+    changed = Signal()
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -65,6 +67,7 @@ class Overlay(QWidget):
         self.setVisible(self.blank or self.spotlight or self.ring is not None)
         self.raise_()
         self.update()
+        self.changed.emit()
 
     def _end_ring(self) -> None:
         self.ring = None

@@ -41,6 +41,7 @@ class Presenter(QObject):
         self._forgetting.timeout.connect(lambda: self._show_digits(""))
         appearance.presenting_changed.connect(self._present)
         session.theme_changed.connect(self._follow_text_size)
+        self.overlay.changed.connect(self.screens.outdate)
         stage.arranged.connect(self._place_bars)
 
     @property
@@ -125,8 +126,9 @@ class Presenter(QObject):
         for bar in self.bar, self.timeline:
             if bar.isVisible() and (in_use or bar.geometry().contains(self._mouse)):
                 self._hiding.start(LINGERS)
-            else:
+            elif bar.isVisible():
                 bar.hide()
+                self.screens.outdate()
 
     def turn(self, forward: bool) -> None:
         """On a blank screen, a clicker first brings the slide back."""

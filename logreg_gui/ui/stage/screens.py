@@ -54,7 +54,7 @@ class Screens(QObject):
         self._close_speaker()
         window.setWindowState(Qt.WindowState.WindowNoState)
         home = QGuiApplication.screenAt(self._usual_place.center())
-        if home is not None and home is not window.screen():
+        if home is not None and len(QGuiApplication.screens()) > 1:  # otherwise the desktop knows where it was
             window.setScreen(home)
             window.setGeometry(self._usual_place)
         window.setWindowState(self._usual_state)
@@ -66,6 +66,11 @@ class Screens(QObject):
             fill(self._window, screens[(screens.index(now) + 1) % len(screens)])
         else:
             self._assign()
+
+    def outdate(self) -> None:
+        """What the class sees has changed."""
+        if self.speaker is not None:
+            self.speaker.outdate()
 
     def _screens_changed(self) -> None:
         self._soon.start()

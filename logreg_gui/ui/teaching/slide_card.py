@@ -156,7 +156,7 @@ class SlideCard(Card):
         self._content.setSpacing(spacing)
         self._upper.setSpacing(spacing)
         self._beside_text.setSpacing(18 if above else spacing)
-        self._content.setStretch(0, 2 * (place == "alone"))
+        self._content.setStretch(0, 2 if place == "alone" and theme.presenting else 0)
 
     def _set_type(self, size: float, width: int, place: Place) -> None:
         slide, theme = self._player.slide, self.session.theme
