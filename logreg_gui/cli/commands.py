@@ -19,7 +19,6 @@ from logreg_gui.cli.system import require_qt
 from logreg_gui.data.reading import Progress, check_readable
 from logreg_gui.engine.driver import Ending
 from logreg_gui.export import PLOTS, TABLES, report, scored
-from logreg_gui.export.script import write_script
 from logreg_gui.export.style import FONT_SIZES, Size, Style
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.limits import MAX_ITERATIONS, InputError
@@ -150,6 +149,8 @@ def render(args: Options) -> int:
         write_table(args.out, results, args.table)
     elif suffix == ".py":
         results = _solved(scene)
+        from logreg_gui.export.script import write_script  # it loads SciPy
+
         write_script(args.out, results)
     else:
         _start_qt()

@@ -125,16 +125,20 @@ class Scheduler:
 
     def _drop_stale(self, values: Values) -> None:
         """A result that is out of view stays for as long as those that it read do, and keeps no old data alive."""
+        self._jobs = {
+            result: job
+            for result, job in self._jobs.items()
+            if values.get(result) is not None or self._stands(result, values)
+        }
 
-        def stands(result: Derived[Any]) -> bool:
-            job = self._jobs.get(result)
-            if job is None or values.get(result) is job.value:
-                return job is not None
-            sources = [(read, was) for read, was in zip(result.reads, job.key) if isinstance(read, Derived)]
-            return all(was is None or (stands(read) and same(self._jobs[read].value, was)) for read, was in sources)
-
-        in_use = {result for result, value in values.items() if value is not None}
-        self._jobs = {result: job for result, job in self._jobs.items() if result in in_use or stands(result)}
+    def _stands(self, result: Derived[Any], values: Values) -> bool:
+        job = self._jobs.get(result)
+        if job is None or values.get(result) is job.value:
+            return job is not None
+        sources = [(read, was) for read, was in zip(result.reads, job.key) if isinstance(read, Derived)]
+        return all(
+            was is None or (self._stands(read, values) and same(self._jobs[read].value, was)) for read, was in sources
+        )
 
 
 class _Round:

@@ -11,12 +11,14 @@ from logreg_gui import checkpoint
 from logreg_gui.checkpoint import CancelledError
 from logreg_gui.limits import InputError
 from logreg_gui.runtime.derived import Answer, R, inputs
+from logreg_gui.runtime.memory import give_back_freed_memory
 from logreg_gui.runtime.pacer import Pacer
 from logreg_gui.runtime.scheduler import Scheduler
 
 SHOW_PARTIAL_AFTER = 0.012
 GIVE_WAY_AFTER = 0.1  # cancelling at every mouse move would draw nothing
 GIVE_UP_AFTER = 0.4  # even if nothing has been shown
+IDLE_AFTER = 0.1  # by then the window has let go of the old results
 
 
 class Worker(Generic[R]):
@@ -54,12 +56,18 @@ class Worker(Generic[R]):
         if not notified and not self._stopping:
             self._notify()
 
+    def _wait(self, seconds: float | None) -> bool:
+        with self._changed:
+            return self._changed.wait_for(lambda: self._waiting is not None or self._stopping, seconds)
+
     def _serve(self) -> None:
         np.seterr(all="ignore")  # a diverging solver overflows, and its run says so
         scheduler = Scheduler()
         while True:
+            if not self._wait(IDLE_AFTER):
+                give_back_freed_memory()
+                self._wait(None)
             with self._changed:
-                self._changed.wait_for(lambda: self._waiting or self._stopping)
                 request, self._waiting = self._waiting, None
             if self._stopping or request is None:
                 return

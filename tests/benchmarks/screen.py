@@ -7,6 +7,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, QTimer
 from PySide6.QtTest import QTest
 
+from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.window.launch import application
 from tests.user import LEFT, User
 
@@ -50,6 +51,13 @@ class Screen(QObject):
         self._loop.exec()
         assert self._wanted is None, "never painted"
         return 1000 * (self.paints[-1][0] - began)
+
+    def open_table(self, path):
+        """Take the Columns dialog's guesses."""
+        self.window.importer.open(path)
+        self.user.settle()
+        self.window.findChild(ColumnsDialog).accept()
+        self.user.settle()
 
     def _in_window(self, widget, pixel):
         return self.window.windowHandle(), widget.mapTo(self.window, pixel)

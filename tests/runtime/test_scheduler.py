@@ -1,6 +1,5 @@
 """The scheduler on toy results, with a clock that only they move."""
 
-import gc
 import weakref
 from dataclasses import dataclass, replace
 from operator import attrgetter
@@ -149,8 +148,7 @@ def test_a_hidden_result_stays_until_its_source_changes_and_then_frees_it(clock)
     scheduler.finish(shown)
     assert clock.calls == ["hidden"] and held() is not None
     scheduler.finish(replace(shown, wanted=(data,), a=2))
-    gc.collect(0)
-    assert held() is None
+    assert held() is None  # without the collector, which the window runs only now and then
 
 
 def test_given_values_are_not_computed(clock):

@@ -12,7 +12,6 @@ from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.analysis.scoring import Scored
 from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.export.scored import score_file, write_predictions
-from logreg_gui.export.script import write_script
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.files import readable_name, write_bytes
@@ -53,6 +52,8 @@ class Exporter:
 
     def script(self) -> None:
         if self._may_show_fit():
+            from logreg_gui.export.script import write_script  # it loads SciPy
+
             self._ask("a script", "fit", {".py": "Python script"}, partial(self.write_text, write_script))
 
     def score(self) -> None:
