@@ -77,7 +77,7 @@ class Figure:
     def __init__(
         self, name: str, theme: Theme, style: Style | None = None, places: Places | None = None, bare: bool = False
     ) -> None:
-        """A bare figure has no titles or captions."""
+        """A bare figure has no titles, axes or captions."""
         self.name, self.style, self._bare = name, style or Style(), bare
         self.theme = replace(GREYSCALE if self.style.greyscale else theme, scale=ENLARGED, presenting=False)
         self._shares = places or layout(name)
@@ -161,7 +161,7 @@ class Figure:
         if self.style.greyscale:
             picture = dashed(picture, state.theme)
         if self._bare:
-            picture = replace(picture, legend=())
+            picture = replace(picture, legend=(), axes=None, bar=None)
         if self.style.greyscale or self._bare:
             plot.display(picture, state.theme)
         status = _status(state) if name == "boundary" and self._says_status else ""

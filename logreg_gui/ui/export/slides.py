@@ -16,7 +16,7 @@ from logreg_gui.ui.state.tasks import Steps
 from logreg_gui.ui.state.view_state import Interaction, ViewState
 from logreg_gui.ui.theme import Theme
 
-THUMBNAIL_PAGE = QSize(512, 288)
+THUMBNAIL_PAGE = QSize(448, 252)
 
 
 def scheduler_with_runs(session: Session) -> Scheduler:

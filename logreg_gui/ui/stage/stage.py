@@ -40,6 +40,14 @@ def is_about_solvers(scene: Scene, slide: Slide | None) -> bool:
     return watches or adjusts or slide.play or slide.iteration is not None
 
 
+def controls_of(scene: Scene, slide: Slide | None) -> tuple[str, ...]:
+    """Return the controls that the teacher has picked, or else the usual ones."""
+    if slide and slide.controls is not None:
+        return slide.controls
+    of_solvers = slide is not None and is_about_solvers(scene, slide)
+    return (*(registry.SOLVER_SLIDERS if of_solvers else registry.MODEL_SLIDERS), registry.FIGURES)
+
+
 class Stage(QWidget):
     """Outside presenter mode it is just the slide's card over the plots."""
 
@@ -82,9 +90,7 @@ class Stage(QWidget):
         slide = self._player.slide
         if not self._session.theme.presenting or (slide and slide.text_only):
             return ()
-        of_solvers = slide is not None and is_about_solvers(self._session.scene, slide)
-        usual = (*(registry.SOLVER_SLIDERS if of_solvers else registry.MODEL_SLIDERS), registry.FIGURES)
-        own = usual if slide is None or slide.controls is None else slide.controls
+        own = controls_of(self._session.scene, slide)
         classes = ("boundary_tools",) if slide and slide.edits_data else ()
         wanted = (*registry.USUAL, *registry.PARTS) if self.wants_controls else ()
         return tuple(dict.fromkeys((*wanted, *own, *classes, *self._added)))

@@ -39,6 +39,8 @@ class LessonEditor(QDockWidget):
     def __init__(self, window: QMainWindow, session: Session, player: LessonPlayer, documents: Documents) -> None:
         super().__init__(window, features=QDockWidget.DockWidgetFeature.NoDockWidgetFeatures)
         self._session, self._player, self._documents = session, player, documents
+        self._shown: object = None
+        self._lesson = player.draft.lesson
         self._arrival: tuple[History, Scene] | None = None  # the slide on screen, as the author found it
         self._left_changed: tuple[History, Scene] | None = None
         self.name, self.list, self.status = QLineEdit(), SlideList(session), Caption(2, wraps=False)
@@ -115,6 +117,7 @@ class LessonEditor(QDockWidget):
         """`prepare` may choose another draft, or add to it."""
         prepare()
         self._player.set_editor_open(True)
+        self._shown = None
         self.show()
         self._tabs.setCurrentIndex(0)
         self._show()
@@ -170,10 +173,14 @@ class LessonEditor(QDockWidget):
 
     def _show(self) -> None:
         draft = self._player.draft
-        if self.isHidden():
-            return
         if self._left_changed and self._left_changed[0] not in draft.histories:
             self._left_changed = None
+        shown = draft, draft.index, self._tabs.currentIndex(), self._session.theme, self._status()
+        if self.isHidden() or (
+            shown == self._shown and draft.lesson is self._lesson
+        ):  # it is called on every frame of a playing run
+            return
+        self._shown, self._lesson = shown, draft.lesson
         self.status.say(self._status())
         self._put_back.setVisible(self._left_changed is not None)
         for button, verb, steps in (self._undo, "Undo", draft.past), (self._redo, "Redo", draft.future):

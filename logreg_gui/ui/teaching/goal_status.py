@@ -1,6 +1,6 @@
 """A slide's goals, checked as the student works."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.analysis.derived import MEASURED
@@ -11,16 +11,18 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.teaching.player import LessonPlayer
+from logreg_gui.ui.theme import Theme
 from logreg_gui.ui.widgets.basic import box, label
 
 MET, UNMET, UNKNOWN = "✓", "✗", "○"
-GAP = "\N{EM SPACE}" * 2
 
 
-def _line(goal: Goal, measured: Measured | None) -> str:
+def _line(goal: Goal, measured: Measured | None, theme: Theme) -> str:
+    """Return HTML. Every word of it is the app's own."""
     if measured is None:
-        return f"{UNKNOWN} {wording(goal)}"
-    return f"{MET if is_met(goal, measured) else UNMET} {wording(goal)}: {reading(goal, measured)}"
+        return f"{UNKNOWN}&nbsp;{wording(goal)}"
+    sign, colour = (MET, theme.answer) if is_met(goal, measured) else (UNMET, theme.warning)
+    return f'<span style="color: {colour}">{sign}&nbsp;{wording(goal)}</span> (<b>{reading(goal, measured)}</b>)'
 
 
 class GoalStatus(QWidget):
@@ -34,6 +36,7 @@ class GoalStatus(QWidget):
         self._compared: tuple[Slide, Scene, list[str]] | None = None
         self._goals: tuple[Goal, ...] = ()
         self.goals, self.verdict = label(kind="prose", wrap=True), label(kind="prose", wrap=True)
+        self.goals.setTextFormat(Qt.TextFormat.RichText)
         self.setAccessibleName("Goals")
         self.setLayout(box(self.goals, self.verdict, down=True, spacing=2))
         self.hide()
@@ -58,7 +61,7 @@ class GoalStatus(QWidget):
         assert measured is None or isinstance(measured, dict)
         self._goals = slide.goals
         height = self.heightForWidth(self.width())
-        self.goals.setText(GAP.join(_line(goal, measured).replace(" ", "\xa0") for goal in slide.goals))
+        self.goals.setText("<br>".join(_line(goal, measured, state.theme) for goal in slide.goals))
         self.verdict.setText(self._verdict(slide, state.scene, changes, measured))
         if self.heightForWidth(self.width()) != height:
             self.regrown.emit()

@@ -113,7 +113,7 @@ class LessonPlayer(QObject):
             self.go_to(self.index + 1)
 
     def back(self) -> None:
-        if self.slide and self.slide.asks and not (self._session.concealed or self.editing):
+        if self.slide and self.slide.asks and not self._session.concealed:
             self._conceal(True)
         elif self.index:
             self.go_to(self.index - 1, revealed=True)
@@ -183,7 +183,10 @@ class LessonPlayer(QObject):
 
     def add_slide(self, slide: Slide | None = None) -> None:
         """Add a slide after the draft's current one. By default it is what the window shows."""
-        slide = slide or Slide(self._session.scene, **self._view())
+        view = self._view()
+        if self._session.timeline.playing:
+            view |= {"play": True, "iteration": None}
+        slide = slide or Slide(self._session.scene, **view)
         position = self.draft.index + 1 if self.draft.slide else 0
         self.write(lambda draft: draft.insert("Add slide", position, [slide]))
 

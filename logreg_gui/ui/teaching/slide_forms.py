@@ -13,8 +13,9 @@ from logreg_gui.analysis.goals import QUANTITIES, RELATIONS
 from logreg_gui.export import PLOTS
 from logreg_gui.limits import MAX_MAGNITUDE
 from logreg_gui.scene.lesson import MAX_CONTROLS, MAX_GOALS, Fixed, Goal, Measure, Slide
-from logreg_gui.scene.scene import ChartName, Panel, Scene, changed
+from logreg_gui.scene.scene import ChartName, Look, Panel, Scene, changed
 from logreg_gui.ui.controls import registry
+from logreg_gui.ui.stage.stage import controls_of
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.tabs.card import TABS
 from logreg_gui.ui.widgets.basic import Button, Combo, box, explain, holder, label
@@ -111,7 +112,7 @@ class ShowsForm(QWidget):
         self.controls.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.controls.itemChanged.connect(self._tick_control)
         text_only, *others = self._switches.values()
-        plots = box(*self._panels.values()), box(self._tab, self._chart)
+        plots = box(*self._panels.values(), spacing=0), box(self._tab, self._chart)
         self._with_plots = holder(box(*plots, *others, label("Controls", "muted"), self.controls, down=True))
         column = box(text_only, self._with_plots, down=True)
         self.setLayout(column)
@@ -126,6 +127,7 @@ class ShowsForm(QWidget):
         if not panels:
             self._session.refused.emit("Choose another plot first, or tick Text only.")
         self._session.set("", "look.panels", panels or before)
+        self._show_plots(self._session.scene.look)
 
     def _choose_tab(self, tab: str | None) -> None:
         if tab:
@@ -147,18 +149,20 @@ class ShowsForm(QWidget):
             chosen = self._chosen
         self._change("Choose the controls", controls=chosen)
 
-    def display(self, slide: Slide) -> None:
-        look = slide.scene.look
-        for field, switch in self._switches.items():
-            switch.setChecked(getattr(slide, field))
+    def _show_plots(self, look: Look) -> None:
         for panel, switch in self._panels.items():
             switch.setChecked(panel in look.panels)
         tabs: dict[object, str] = {None: "No tab"} | {name: tab[0] for name, tab in TABS.items()}
         charts: dict[object, str] = {None: "No other plot"} | {name: PLOTS[name] for name in get_args(ChartName)}
         self._tab.offer(tabs, look.tab if "tabs" in look.panels else None)
         self._chart.offer(charts, look.chart if "chart" in look.panels else None)
+
+    def display(self, slide: Slide) -> None:
+        for field, switch in self._switches.items():
+            switch.setChecked(getattr(slide, field))
+        self._show_plots(slide.scene.look)
         self._with_plots.setEnabled(not slide.text_only)
-        self._chosen = (*registry.USUAL_SLIDERS, registry.FIGURES) if slide.controls is None else slide.controls
+        self._chosen = controls_of(slide.scene, slide)
         self.controls.blockSignals(True)
         self._list_controls(slide.scene)
         for item in map(self.controls.item, range(self.controls.count())):

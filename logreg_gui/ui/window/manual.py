@@ -40,7 +40,7 @@ def manual_pages() -> list[Path]:
     return [pages[name] for name in dict.fromkeys([*FIRST, *pages]) if name in pages]
 
 
-def _anchor(heading: str) -> str:
+def anchor_of(heading: str) -> str:
     return re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-")
 
 
@@ -114,7 +114,7 @@ class Manual(Dialog):
         if link.path() in names:
             self.pages.setCurrentRow(names.index(link.path()))
         for block in self._blocks():
-            if block.blockFormat().headingLevel() and _anchor(block.text()) == link.fragment():
+            if block.blockFormat().headingLevel() and anchor_of(block.text()) == link.fragment():
                 top = self.page.document().documentLayout().blockBoundingRect(block).top()
                 self.page.verticalScrollBar().setValue(round(top) - 10)
 
