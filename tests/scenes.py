@@ -45,7 +45,7 @@ def from_arrays(x, y, **changes):
 
 def as_shown(scene, **request):
     """Ask for what the window would."""
-    return Request(scene, needs(in_view(scene.look)), **request)
+    return Request(scene, needs(in_view(scene)), **request)
 
 
 def analysed(scene, **request):

@@ -16,6 +16,7 @@ from logreg_gui.analysis import (
     influence,
     loss_shares,
     loss_surface,
+    measures,
     probe,
     quality,
     repeats,
@@ -30,6 +31,8 @@ from logreg_gui.analysis.dataset import build_dataset
 from logreg_gui.analysis.lambda_path import LambdaPath, trace_path
 from logreg_gui.analysis.model import Model, needs_all_levels
 from logreg_gui.engine.driver import Run
+from logreg_gui.engine.optimum import Optimum
+from logreg_gui.engine.spectrum import Theory
 from logreg_gui.limits import MAX_SOLVERS
 from logreg_gui.runtime.derived import Derived, IfReady, Previous
 from logreg_gui.scene.edits import meaning, slice_values
@@ -37,6 +40,7 @@ from logreg_gui.scene.improvising import shown_guesses
 from logreg_gui.scene.race import repeat_count
 from logreg_gui.scene.scene import Data, ModelSpec, Scene
 from logreg_gui.scene.sources import visible_frame
+from logreg_gui.scene.variables import has_step, lambda_range
 
 request = attrgetter  # reads a field of the Request
 
@@ -91,6 +95,14 @@ def _race(layout: object, looks: object, *runs: Run | None) -> tuple[Run, ...]:
     return tuple(filter(None, runs))
 
 
+def _theory(model: Model, optimum: Optimum) -> Theory:
+    return Theory.of(model.problem, optimum)
+
+
+def _shows_theory(scene: Scene) -> bool:
+    return scene.view.theory or scene.view.curve in measures.NEED_THEORY
+
+
 # fmt: off
 DATASET = Derived("dataset", build_dataset, scene(_fitted_data), scene("model.holdout"), scene("seed"),
                   scene(lambda s: needs_all_levels(s.model)))
@@ -113,6 +125,14 @@ OPTIMUM = Derived("optimum", solving.checked, UNCHECKED_OPTIMUM, RUNS)
 BEST_WEIGHTS = Derived("best weights", solving.best_weights, OPTIMUM, SELECTED_RUN)
 
 WALD = Derived("Wald", resampling.wald, MODEL, OPTIMUM, when=scene("view.draw_again"))
+
+THEORY = Derived("theory", _theory, MODEL, UNCHECKED_OPTIMUM, when=scene(_shows_theory), may_wait=True)
+STEP_LIMITS = Derived("step limits", _theory, MODEL, UNCHECKED_OPTIMUM, when=scene(has_step), may_wait=True)
+GAUGE = Derived("gauge", measures.gauge, MODEL, UNCHECKED_OPTIMUM, THEORY, scene("view.curve"))
+MEASURES = Derived[measures.Measures]("measures", measures.measure, GAUGE, RUNS, scene("selected"), Previous(),
+                                      *map(IfReady, REPEATS))
+RATES = Derived("rates", measures.rates, MODEL, THEORY, RUNS, Previous(), when=scene("view.theory"))
+
 PATHS = Derived("paths", viewpoint.paths_so_far, MODEL, RUNS, Previous())
 VIEWPOINT = Derived("viewpoint", viewpoint.choose_viewpoint, PATHS, IfReady(OPTIMUM), LAYOUT,
                     viewpoint.Framing.of, request("gesture"), Previous())
@@ -132,7 +152,8 @@ PROFILE = Derived[inference.ProfileCurve | None]("profile", inference.trace_prof
                                                  scene("look.profiled"), when=scene("look.profiled"))
 BAND = Derived[inference.Inference]("confidence band", lambda table: table, ESTIMATES,
                                     when=scene(lambda s: len(s.axes) == 1))
-PATH = Derived[LambdaPath]("λ path", trace_path, UNPENALISED, scene(_without_penalty), scene("model.l1_share"))
+PATH = Derived[LambdaPath]("λ path", trace_path, UNPENALISED, scene(_without_penalty), scene("model.l1_share"),
+                           scene(lambda_range))
 PULLS = Derived("pulls", quality.pulls, MODEL, BEST_WEIGHTS, when=scene("view.pull"))
 
 NAIVE_BAYES = Derived("naive Bayes", rivals.naive_bayes, DATASET, scene("view.naive_bayes"), scene("model.balanced"),

@@ -1,16 +1,16 @@
 """The optimum as λ varies, and its cross-validated loss."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from logreg_gui.analysis import splits
+from logreg_gui.analysis.measures import mean_loss
 from logreg_gui.analysis.model import Model
-from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.optimum import find_optimum
-from logreg_gui.engine.scores import log_losses
-from logreg_gui.scene.scene import ModelSpec
+from logreg_gui.scene.scene import MAX_STRENGTH, ModelSpec, Swept
 
 FOLDS = 5
 WEAKEST = 1e-3
@@ -19,11 +19,16 @@ WEAKEST = 1e-3
 @dataclass(frozen=True, eq=False)
 class LambdaPath:
     strengths: Vector  # falling, so that each fit starts from a simpler one
-    weights: Matrix  # a row for each strength so far, without intercepts
-    names: list[str]
+    optima: Matrix  # a row for each strength so far
+    slopes: Indices  # the weights that are no intercepts
+    names: list[str]  # of those
     loss: Vector | None = None  # per held-out row
     loss_error: Vector | None = None
     progress: float = 0.0
+
+    @property
+    def weights(self) -> Matrix:
+        return self.optima[:, self.slopes]
 
     @property
     def best(self) -> float | None:
@@ -36,29 +41,57 @@ def _optima(model: Model, strengths: Vector, l1_ratio: float) -> Iterator[Vector
         yield (weights := find_optimum(model.penalised(strength, l1_ratio).problem, weights, precision=1e-10).weights)
 
 
-def trace_path(model: Model, spec: ModelSpec, l1_share: float) -> Iterator[LambdaPath]:
-    dataset, train = model.dataset, model.dataset.train
-    decades = int(np.ceil(np.log10(max(train.total, 100)))) + 1
-    strengths = np.geomspace(10.0**decades, WEAKEST, 4 * (decades + 3) + 1)
+def _strengths(cases: int, chosen: Swept) -> Vector:
+    decades = int(np.ceil(np.log10(max(cases, 100)))) + 1
+    if chosen.values:
+        wanted = np.array(chosen.values)
+    elif chosen.low is None or chosen.high is None:
+        wanted = np.geomspace(WEAKEST, 10.0**decades, 4 * (decades + 3) + 1)
+    else:
+        wanted = np.geomspace(max(chosen.low, 0) or WEAKEST, max(chosen.high, 0) or WEAKEST, chosen.count)
+    return np.unique(wanted.clip(1 / MAX_STRENGTH, MAX_STRENGTH))[::-1]
+
+
+def _fold_count(model: Model) -> int:
+    """A class of one cannot be both learned and tested."""
+    count = min(FOLDS, int(model.dataset.train.class_sizes.min()))
+    return count if count > 1 else 0
+
+
+def _folds(model: Model, spec: ModelSpec) -> Iterator[tuple[Model, Callable[[Matrix], Vector], int]]:
+    """Yield the unpenalised model of all but one fold, its loss on that fold, and the fold's size."""
+    dataset = model.dataset
+    for rest, held in splits.folds(dataset.train, _fold_count(model), dataset.seed + 2):
+        inner = Model.unpenalised(dataset, spec, rest)
+        yield inner, mean_loss(inner, held, spec.balanced), held.total
+
+
+def cross_validate(model: Model, spec: ModelSpec) -> float:
+    """Return the optimum's loss per held-out row; NaN where a fold has no optimum, or there are no folds."""
+    total = 0.0 if _fold_count(model) else np.nan
+    for inner, loss, size in _folds(model, spec) if _fold_count(model) else ():
+        found = find_optimum(inner.penalised(spec.lam, spec.l1_share, spec.penalty == "firth").problem)
+        total += np.nan if found.separation else size * float(loss(found.weights[None])[0])
+    return total / model.dataset.train.total
+
+
+def trace_path(model: Model, spec: ModelSpec, l1_share: float, chosen: Swept) -> Iterator[LambdaPath]:
+    strengths, folds = _strengths(model.dataset.train.total, chosen), _fold_count(model)
     slopes = np.flatnonzero(model.penalised(1.0, 0.0).problem.penalty.l2)
-    path = LambdaPath(strengths, np.empty((0, len(slopes))), [model.weight_names[j] for j in slopes])
-    folds = min(FOLDS, int(train.class_sizes.min()))
+    path = LambdaPath(strengths, np.empty((0, model.problem.size)), slopes, [model.weight_names[j] for j in slopes])
     each = 1 / (len(strengths) * (folds + 1))
     for weights in _optima(model, strengths, l1_share):
-        yield (path := replace(path, weights=np.vstack([path.weights, weights[slopes]]), progress=path.progress + each))
-    if folds < 2:  # a class of one cannot be both learned and tested
+        path = replace(path, optima=np.vstack([path.optima, weights]), progress=path.progress + each)
+        yield path
+    if not folds:
         yield replace(path, progress=1.0)
         return
     losses, sizes = np.empty((folds, len(strengths))), []
-    for fold, (rest, held) in enumerate(splits.folds(train, folds, dataset.seed + 2)):
-        inner = Model.unpenalised(dataset, spec, rest)
-        design = inner.features.design(held.values)
-        counts = np.ones(len(held)) if held.counts is None else held.counts
-        counts = counts / train.class_sizes[held.labels] if spec.balanced else counts
-        sizes.append(held.total)
+    for fold, (inner, loss, size) in enumerate(_folds(model, spec)):
+        sizes.append(size)
         for k, weights in enumerate(_optima(inner, strengths, l1_share)):
-            scores = inner.likelihood.log_scores(weights.reshape(inner.problem.shape) @ design)
-            losses[fold, k] = np.average(log_losses(scores, held.labels), weights=counts)
-            yield (path := replace(path, progress=path.progress + each))
-    loss = np.average(losses, axis=0, weights=sizes)
-    yield replace(path, loss=loss, loss_error=losses.std(axis=0, ddof=1) / np.sqrt(folds), progress=1.0)
+            losses[fold, k] = loss(weights[None])[0]
+            path = replace(path, progress=path.progress + each)
+            yield path
+    mean = np.average(losses, axis=0, weights=sizes)
+    yield replace(path, loss=mean, loss_error=losses.std(axis=0, ddof=1) / np.sqrt(folds), progress=1.0)

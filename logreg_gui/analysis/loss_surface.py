@@ -15,6 +15,10 @@ from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.engine.surface import LOWEST_CONTOUR, RESOLUTION, likelihood_surface, penalty_surface
 
 CONTOURS = 12
+FIRST_STEPS = 40  # of a path, which are all drawn
+MOST_PROJECTED, MOST_DRAWN = 3_000, 400
+CELLS = 110  # across the frame; of several iterates in a row in one cell, one is drawn
+NOISY = 2.5  # a later path that is this many times as long as its extent has no shape left
 # Even steps in this power of the gap: close enough near the bottom to show the valley.
 SHADING = np.log(1 / CONTOURS) / np.log(LOWEST_CONTOUR)
 
@@ -44,6 +48,12 @@ class ProjectedPath:
     places: Matrix
     objective: Vector
     fidelity: Vector  # 1 where the surface under an iterate is its true objective, falling as they part
+    is_noisy: bool  # then its later iterates are an even sample, and a line between them would mean nothing
+
+    @property
+    def joined(self) -> int:
+        """How many of its first places a line joins."""
+        return FIRST_STEPS if self.is_noisy else len(self.places)
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,13 +93,28 @@ def with_paths(model: Model, heights: Heights, runs: tuple[Run, ...], optimum: O
     return LossSurface(heights, paths, star, *describe(model, heights.plane, runs, exists))
 
 
+def _evenly(count: int, most: int) -> Indices:
+    """Choose the first steps, and an even sample of the rest. An odd stride meets both sides of a bounce."""
+    stride = count // most | 1
+    return np.unique(np.concatenate([np.arange(min(FIRST_STEPS, count)), np.arange(0, count, stride), [count - 1]]))
+
+
 def project_run(heights: Heights, run: Run) -> ProjectedPath:
-    chosen = thinned(len(run.objective))
+    chosen = np.union1d(_evenly(len(run.objective), MOST_PROJECTED), thinned(len(run.objective)))
     places: Array = heights.plane.project(run.weights[chosen])
+    cells = np.floor(places * (CELLS / heights.frame.width))
+    later = cells[FIRST_STEPS:]
+    is_noisy = len(later) > 1 and np.abs(np.diff(later, axis=0)).sum() > NOISY * np.ptp(later, axis=0).sum() + CELLS
+    if is_noisy:
+        chosen = _evenly(len(run.objective), MOST_DRAWN)
+        places = heights.plane.project(run.weights[chosen])
+    else:
+        kept = np.diff(cells, axis=0, prepend=np.nan).any(axis=1) | (chosen < FIRST_STEPS) | (chosen == chosen[-1])
+        chosen, places = chosen[kept], places[kept]
     objective = run.objective[chosen]
     error = np.abs(objective - heights.objective_under(places))
     allowed = 0.6 * np.abs(objective - heights.objective.min()) + 0.01 * heights.relief
-    return ProjectedPath(chosen, places, objective, 1 / (1 + np.minimum(error / allowed, 1e3) ** 2))
+    return ProjectedPath(chosen, places, objective, 1 / (1 + np.minimum(error / allowed, 1e3) ** 2), bool(is_noisy))
 
 
 def _axis_label(model: Model, weight: int) -> str:

@@ -32,6 +32,7 @@ class Request:
     map_aspect: float = 1.0  # width / height of the decision boundary's plot
     surface_aspect: float = 1.4
     position: float | None = None  # on the timeline; None is the end
+    sweep_stopped: bool = False  # the user has stopped it where it is
     race: bool = True  # otherwise no solver runs unless a result in `also` reads it
     refits: int = 0  # the loss surface keeps its frame until this changes
 

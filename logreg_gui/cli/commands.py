@@ -13,9 +13,10 @@ from logreg_gui import __version__
 from logreg_gui.analysis.derived import COEFFICIENTS, INTERVALS
 from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.analysis.verdict import failure
+from logreg_gui.cli import sweeping
 from logreg_gui.cli.oversize import refuse_oversize
 from logreg_gui.cli.parser import Parser, typed
-from logreg_gui.cli.system import require_qt
+from logreg_gui.cli.system import require_qt, start_qt
 from logreg_gui.data.reading import Progress, check_readable
 from logreg_gui.engine.driver import Ending
 from logreg_gui.export import PLOTS, TABLES, report, scored
@@ -32,6 +33,7 @@ from logreg_gui.scene.scene import Scene, changed
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit
+       logreg-gui sweep [FILE] --over NAME=VALUES   run once for each value
        logreg-gui render [FILE] [OPTIONS] -o OUT    write plots, an animation, a table or a script
        logreg-gui render LESSON -o OUT.pdf          write a handout
        logreg-gui check LESSON HAND-IN...           print who met which goal"""
@@ -44,14 +46,17 @@ def run(words: list[str]) -> int:
 
         gc.enable()
         return check(words[1:])
-    command = words[0] if words[:1] in (["fit"], ["render"]) else "window"
+    command = words[0] if words[:1] in (["fit"], ["sweep"], ["render"]) else "window"
     parser = Parser(prog="logreg-gui", usage=USAGE)
     parser.add_argument("--version", action="version", version=f"logreg-gui {__version__}")
     about = "a table (CSV, TSV, Excel, OpenDocument), a .logreg scene or a .lesson"
     parser.add_argument("file", metavar="FILE", type=Path, nargs=None if command == "fit" else "?", help=about)
     if command == "fit":
         parser.add_argument("--json", nargs=0, help="print one JSON object")
-    if command != "window":
+    if command == "sweep":
+        sweeping.add_arguments(parser)
+        parser.set_defaults(score=None)
+    if command in ("fit", "render"):
         about = "another table: fit prints the model's scores on it, and render writes its probabilities to a .csv"
         parser.add_argument("--score", type=Path, metavar="OTHER", help=about)
     if command == "render":
@@ -73,7 +78,7 @@ def run(words: list[str]) -> int:
         gc.freeze()  # the modules stay for good
         gc.enable()
     with np.errstate(all="ignore"):
-        return {"window": window, "fit": fit, "render": render}[command](args)
+        return {"window": window, "fit": fit, "sweep": sweep, "render": render}[command](args)
 
 
 def _scene(args: Options) -> tuple[Scene, list[str]]:
@@ -122,14 +127,23 @@ def fit(args: Options) -> int:
     return 0
 
 
+def _refuse_overwriting(args: Options) -> None:
+    sources = (path for path in (args.file, args.score) if path and path.exists())
+    if args.out and args.out.exists() and any(map(args.out.samefile, sources)):
+        raise InputError(f"Writing {args.out.name} would overwrite the data. Choose another name.")
+
+
+def sweep(args: Options) -> int:
+    sweeping.check(args)
+    _refuse_overwriting(args)
+    return sweeping.sweep(*_scene(args), args)
+
+
 def render(args: Options) -> int:
     suffix = args.out.suffix.lower()
     if suffix not in (".png", ".svg", ".pdf", ".gif", ".csv", ".py"):
         raise InputError(f"Cannot write {args.out.name}: the name must end in .png, .svg, .pdf, .gif, .csv or .py.")
-    if args.out.exists() and any(
-        path and path.exists() and args.out.samefile(path) for path in (args.file, args.score)
-    ):
-        raise InputError(f"Writing {args.out.name} would overwrite the data. Choose another name.")
+    _refuse_overwriting(args)
     idle.check_output(args)
     if args.file and args.file.suffix.lower() == LESSON_SUFFIX and suffix == ".pdf":
         return _render_handout(args)
@@ -144,7 +158,7 @@ def render(args: Options) -> int:
         guesses = [*guesses, scored.printed(other, args.score)]
     elif suffix == ".csv":
         results = _solved(scene, *NEEDS[args.table])
-        if args.table != "iterates" and results.optimum and not results.optimum.separation:
+        if args.table not in ("iterates", "sweep") and results.optimum and not results.optimum.separation:
             idle.refuse(args, idle.SOLVER_OPTIONS, f"does not change the {args.table}, which are the optimum's")
         write_table(args.out, results, args.table)
     elif suffix == ".py":
@@ -153,7 +167,7 @@ def render(args: Options) -> int:
 
         write_script(args.out, results)
     else:
-        _start_qt()
+        start_qt()
         from logreg_gui.ui.export.rendering import render_figure
 
         scene = changed(scene, "view.many_inputs", "slice") if args.slice else scene
@@ -161,13 +175,6 @@ def render(args: Options) -> int:
     print(*guesses, f"Wrote {args.out}", sep="\n")
     _report_faults(results)
     return 0
-
-
-def _start_qt() -> None:
-    require_qt(with_display=False)
-    from logreg_gui.ui.window.launch import application
-
-    application()
 
 
 def _style(args: Options) -> Style:
@@ -178,7 +185,7 @@ def _render_handout(args: Options) -> int:
     lesson, _ = open_content(args)
     if not isinstance(lesson, Lesson):
         raise InputError(f"{args.file.name} holds one scene; give it the suffix .logreg.")
-    _start_qt()
+    start_qt()
     from logreg_gui.ui.export.rendering import render_handout
 
     render_handout(lesson, args.out, bool(args.answers), _style(args))

@@ -72,3 +72,11 @@ def _x11_answers() -> bool:
     xcb.xcb_connect.restype = ctypes.c_void_p
     # The connection stays open: a server whose last client leaves resets itself, and would refuse Qt meanwhile.
     return not xcb.xcb_connection_has_error(ctypes.c_void_p(xcb.xcb_connect(None, None)))
+
+
+def start_qt() -> None:
+    """For drawing without a window."""
+    require_qt(with_display=False)
+    from logreg_gui.ui.window.launch import application
+
+    application()

@@ -21,6 +21,7 @@ class Draws:
     along: Values  # uniform in [0, 1)
     scatter: Points  # standard normal
     noise: float
+    kappa: float
 
     @property
     def label(self) -> Labels:
@@ -82,6 +83,24 @@ def three_blobs(draws: Draws) -> tuple[Points, Labels]:
     return 1.7j * np.exp(2j * np.pi * labels / 3) + (0.2 + 2.6 * draws.noise) * draws.scatter, labels
 
 
+def valley(draws: Draws) -> tuple[Points, Labels]:
+    """Squeeze two blobs until the unpenalised Hessian at the optimum has this κ. All points shift with the size."""
+    # Mirrored pairs put the intercept at zero, and keep it out of the valley.
+    signed = ((0.75 - 0.6 * draws.noise) * (0.6 + 0.8j) + draws.scatter)[draws.index // 2]
+    rows = np.stack([signed.real, signed.imag])
+    weights = np.zeros(2)
+    for _ in range(6):  # Newton's method; the ridge is for a sample too small to overlap
+        miss = (1 - np.tanh(weights @ rows / 2)) / 2
+        hessian = rows * miss * (1 - miss) @ rows.T + 1e-4 * np.eye(2)
+        weights = weights + np.linalg.solve(hessian, rows @ miss)
+    squeezed = np.linalg.solve(np.linalg.cholesky(hessian), rows) * [[1], [draws.kappa**-0.5]]
+    points = (squeezed[0] + 1j * squeezed[1]) * draws.side
+    # Along the diagonal both inputs have one spread, so standardising them leaves κ as it is.
+    points *= np.exp(1j * (np.pi / 4 - np.angle((points**2).sum()) / 2))
+    return points / points.real.std(), draws.label
+
+
+WITH_KAPPA = "valley"
 GENERATORS: dict[str, tuple[str, Callable[[Draws], tuple[Points, Labels]]]] = {
     "blobs": ("Two blobs", blobs),
     "separable": ("Separable", separable),
@@ -92,14 +111,15 @@ GENERATORS: dict[str, tuple[str, Callable[[Draws], tuple[Points, Labels]]]] = {
     "imbalanced": ("Imbalanced", imbalanced),
     "outlier": ("Outlier", outlier),
     "badly-scaled": ("Badly scaled", badly_scaled),
+    WITH_KAPPA: ("Narrow valley", valley),
     "three-blobs": ("Three blobs", three_blobs),
 }
 
 
-def generate(name: str, size: int, noise: float, seed: int) -> Table:
+def generate(name: str, size: int, noise: float, seed: int, kappa: float = 1.0) -> Table:
     uniform, normal = np.random.default_rng(seed).spawn(2)
     index = np.arange(size)
     scatter = normal.standard_normal(2 * size).view(np.complex128)
-    points, labels = GENERATORS[name][1](Draws(index, uniform.random(size), scatter, noise))
+    points, labels = GENERATORS[name][1](Draws(index, uniform.random(size), scatter, noise, kappa))
     classes = Column("class", labels.astype(float), tuple("ABC"[: max(labels.max(initial=0) + 1, 2)]))
     return Table((Column("x₁", points.real.copy()), Column("x₂", points.imag.copy()), classes), index)

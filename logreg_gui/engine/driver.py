@@ -11,6 +11,7 @@ from logreg_gui.checkpoint import CancelledError, compute_clock
 from logreg_gui.engine.arrays import Indices, Matrix, Vector, norm
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.problem import Meter, Point, Problem
+from logreg_gui.engine.recurrence import Recurrence
 from logreg_gui.engine.setting import Values, resolved
 from logreg_gui.engine.solvers.base import BUSY, NotRunError, Solver, SolverError, Step, explained
 from logreg_gui.engine.solvers.batches import REPEATS
@@ -59,6 +60,10 @@ class Plan:
 
     def limit(self, weights: int) -> int:
         return min(self.max_iter or self.solver.max_iter, MAX_STORED_WEIGHTS // weights)
+
+    def recurrence(self, problem: Problem) -> Recurrence | None:
+        rule = self.solver.recurrence
+        return rule(problem, resolved(self.solver.settings, self.settings)) if rule else None
 
 
 @dataclass(frozen=True)

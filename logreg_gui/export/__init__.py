@@ -7,9 +7,10 @@ PLOTS = {
     "convergence": "Convergence",
     "step": "Line search",
     "odds": "Odds ratios",
+    "sweep": "Sweep",
     "path": "λ path",
     "roc": "ROC curve",
     "calibration": "Calibration",
     "margins": "Loss against margin",
 }
-TABLES = {"points": "Points with predictions", "coefficients": "Coefficients", "iterates": "Iterates"}
+TABLES = {"points": "Points with predictions", "coefficients": "Coefficients", "iterates": "Iterates", "sweep": "Sweep"}

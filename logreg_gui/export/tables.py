@@ -5,22 +5,31 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from logreg_gui.analysis.derived import BEST_WEIGHTS, COEFFICIENTS
 from logreg_gui.analysis.results import Results
+from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.checkpoint import checkpoint
 from logreg_gui.data.reading import guarded
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Table
 from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
 from logreg_gui.engine.names import distinct
+from logreg_gui.export import sweep
 from logreg_gui.export.report import coefficient_rows
+from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.files import atomic
 from logreg_gui.scene.sources import describe_edits, differing
 
 Rows = Sequence[Sequence[str]]
-NEEDS = {"points": (), "coefficients": (COEFFICIENTS,), "iterates": ()}  # beyond the race
+NEEDS: dict[str, tuple[Derived[Any], ...]] = {
+    "points": (),
+    "coefficients": (COEFFICIENTS,),
+    "iterates": (),
+    "sweep": (SWEEP,),
+}  # beyond the race
 NUMBER = re.compile(r"[-+]?(\d+\.?\d*(e[-+]?\d+)?|inf)")
 
 
@@ -94,8 +103,14 @@ def iterates(results: Results) -> Iterator[Rows]:
             yield [[str(k), name, str(i), *map(exact, row), *edits] for i, row in numbered]
 
 
+def members(results: Results) -> Iterator[Rows]:
+    yield sweep.rows(results)
+
+
 def write_table(path: Path, results: Results, name: str) -> None:
-    write_rows(path, {"points": points, "coefficients": coefficients, "iterates": iterates}[name](results))
+    write_rows(
+        path, {"points": points, "coefficients": coefficients, "iterates": iterates, "sweep": members}[name](results)
+    )
 
 
 def write_rows(path: Path, blocks: Iterable[Rows]) -> None:

@@ -11,7 +11,7 @@ from logreg_gui.scene.scene import Scene
 
 SOLVER_OPTIONS = ("solver", "max_iter", "tol", "stop", "set")
 PICTURE_OPTIONS = ("plot", "theme", "size", "font_size", "caption", "greyscale", "iteration")
-PLOTS_OF_THE_OPTIMUM = ("odds", "path", "roc", "calibration", "margins")
+PLOTS_OF_THE_OPTIMUM = ("odds", "sweep", "path", "roc", "calibration", "margins")
 
 
 def refuse(options: Options, names: Collection[str], reason: str) -> None:
@@ -79,7 +79,8 @@ def check_seed(scene: Scene, options: Options) -> None:
         any(solver_of(choice).seeded for choice in scene.solvers),
         scene.start.kind == "random",
         scene.view.bayes != "off",
-        getattr(options, "plot", None) == "path",  # the folds of cross-validation
+        getattr(options, "plot", None) in ("path", "sweep")
+        or hasattr(options, "over"),  # the folds of cross-validation
     )
     if not any(uses_of_chance):
         refuse(

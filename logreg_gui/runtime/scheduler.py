@@ -21,22 +21,29 @@ Values = dict[Derived[Any], Any]
 class Job:
     """One call of a result's function."""
 
-    def __init__(self, result: Derived[Any], key: tuple[object, ...], arguments: list[object]) -> None:
+    def __init__(self, result: Derived[Any], key: tuple[object, ...], previous: object) -> None:
         self.function, self.key, self.steps = result.function, key, 0
-        returned = result.function(*arguments)
+        self.is_dead = False  # its value is then only there to be the next call's Previous
+        returned = result.function(*(previous if isinstance(value, Previous) else value for value in key))
         self._rest = returned if isinstance(returned, Iterator) else None
         self.value = NOT_READY if self._rest else returned
+        self._previous = previous if self._rest and any(isinstance(value, Previous) for value in key) else None
 
     @property
     def done(self) -> bool:
         return self._rest is None
+
+    @property
+    def latest(self) -> object:
+        """Its value or, until it has one, the value that it was given as Previous."""
+        return self._previous if self.value is NOT_READY else self.value
 
     def advance(self, seconds: float, head_start: bool) -> None:
         began = perf_counter()
         for value in self._rest or ():
             self.steps += 1
             if value is not None:
-                self.value = value
+                self.value, self._previous = value, None
             allowed = HEAD_START if head_start and self.steps < HEAD_START_STEPS else seconds
             if perf_counter() - began > allowed:
                 return
@@ -91,17 +98,18 @@ class Scheduler:
         if any(value is NOT_READY for value in key):
             return NOT_READY
         # Another result may have made the same call, as when a solver moves up the list.
-        job = next((job for job in turn.known if job.function is result.function and same(job.key, key)), None)
+        alive = (job for job in turn.known if not job.is_dead)
+        job = next((job for job in alive if job.function is result.function and same(job.key, key)), None)
         if job is None and result in self._slow and turn.hurried:
             turn.complete = False
             return NOT_READY
         self.in_hand = result
-        job = job or self._start(result, key, None if last is None or last.value is NOT_READY else last.value)
+        job = job or self._start(result, key, last and last.latest)
         self._jobs[result] = job
         try:
             job.advance(turn.seconds, head_start=result is turn.request.lead)
         except BaseException:  # a generator that an exception has passed through is dead
-            self._jobs = {other: kept for other, kept in self._jobs.items() if kept is not job}
+            job.is_dead = True
             raise
         turn.complete &= job.done
         return job.value
@@ -118,7 +126,7 @@ class Scheduler:
         began = compute_clock()
         if result.may_wait:
             self._slow.add(result)  # in case it is cancelled
-        job = Job(result, key, [previous if isinstance(value, Previous) else value for value in key])
+        job = Job(result, key, previous)
         if compute_clock() - began < SLOW:
             self._slow.discard(result)
         return job

@@ -19,11 +19,12 @@ from logreg_gui.checkpoint import checkpoint
 from logreg_gui.data.table import Column, Gaps, Role, Table
 from logreg_gui.engine.solvers.own.code import Code
 from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
-from logreg_gui.scene.checks import check_scene, check_table, require
+from logreg_gui.scene.checks import check_scene, check_table, one_of, require
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.originals import with_shared_levels
 from logreg_gui.scene.race import with_run_seeds
-from logreg_gui.scene.scene import Count, Data, Part, Pin, Scene, T, changed
+from logreg_gui.scene.scene import TABS, Count, Data, Look, Part, Pin, Scene, SweepSpec, Swept, T, changed
+from logreg_gui.scene.variables import LAMBDA
 
 Content = Scene | Lesson
 
@@ -68,9 +69,14 @@ class StoredPin(Pin, frozen=True):
     scene: "StoredScene"
 
 
+class StoredLook(Look, frozen=True):
+    tab: str = "convergence"  # type: ignore[assignment]  # format 1 had one more
+
+
 class StoredScene(Scene, frozen=True):
     data: StoredData
     pin: StoredPin | None = None
+    look: StoredLook = StoredLook()
 
 
 class StoredSlide(Slide, frozen=True):
@@ -290,7 +296,10 @@ def _scene(stored: StoredScene, tables: Sequence[Table], version: int, where: st
 
     data = _recast(stored.data, Data, table=table("table"), original=table("original"))
     pin = stored.pin and _recast(stored.pin, Pin, scene=_scene(stored.pin.scene, tables, version, f"{where}.pin.scene"))
-    scene = _recast(stored, Scene, data=with_shared_levels(data), pin=pin)
+    scene = _recast(stored, Scene, data=with_shared_levels(data), look=_recast(stored.look, Look), pin=pin)
+    if stored.look.tab == "path":  # the λ path had a tab of its own
+        scene = changed(changed(scene, "look.tab", "sweep"), "view.sweep", SweepSpec((Swept(LAMBDA),)))
+    one_of(scene.look.tab, TABS, f"{where}.look.tab")
     check_scene(scene, where)
     if version == 1 and scene.seed:  # it had one seed for the data and the runs
         scene = with_run_seeds(scene, scene.seed)

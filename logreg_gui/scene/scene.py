@@ -3,7 +3,7 @@
 The annotations are also the rules for a scene file, so a bad field is refused by name.
 """
 
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, Literal, TypeVar, get_args
 
 import numpy as np
 from msgspec import Meta, Struct, field
@@ -16,6 +16,8 @@ from logreg_gui.engine.solvers.own.code import MAX_LETTERS, Code
 from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
 
 MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
+MIN_KAPPA, MAX_KAPPA = 2, 1e6
+MAX_SWEPT = 200  # values of one variable
 MAX_STRENGTH = 1e12
 MAX_LEFT_OUT = 100_000
 MAX_LABEL = 60
@@ -39,6 +41,8 @@ RowId = Annotated[int, Meta(ge=0, le=2**53)]
 Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
 Panel = Literal["boundary", "surface", "tabs", "chart"]
 ChartName = Literal["convergence", "step", "odds", "path", "roc", "calibration", "margins"]
+Tab = Literal["convergence", "step", "coefficients", "sweep", "quality"]
+TABS: tuple[Tab, ...] = get_args(Tab)
 PANELS: tuple[Panel, ...] = ("boundary", "surface", "tabs")
 
 
@@ -56,6 +60,7 @@ class Sample(Part, frozen=True):
     name: str = "blobs"
     size: Annotated[int, Meta(ge=MIN_SAMPLE, le=MAX_SAMPLE)] = 40
     noise: Share = 0.3
+    kappa: Annotated[float, Meta(ge=MIN_KAPPA, le=MAX_KAPPA)] = 30.0  # of the sample that has one
 
 
 class Factor(Part, frozen=True):
@@ -178,6 +183,27 @@ class Start(Part, frozen=True):
     by_hand: bool = field(default=False, name="held")  # the user is fitting by hand, and the solvers wait
 
 
+class Swept(Part, frozen=True):
+    """One of `variables.variables`, and its values: those listed, or else a range. An open end suits the Scene."""
+
+    name: str
+    low: Number | None = None
+    high: Number | None = None
+    count: Annotated[int, Meta(ge=1, le=MAX_SWEPT)] = 25
+    values: Annotated[tuple[Number, ...], Meta(max_length=MAX_SWEPT)] = ()
+
+
+class SweepSpec(Part, frozen=True):
+    over: Annotated[tuple[Swept, ...], Meta(max_length=2)] = ()  # by default λ, if there is a penalty
+    outcome: Literal["auto", "iterations", "passes", "gap", "floor", "objective", "heldout", "validation"] = "auto"
+    limit: Annotated[int, Meta(ge=1, le=MAX_ITERATIONS)] | None = None  # for runs that have none of their own
+
+
+Curve = Literal[
+    "gap", "objective", "gradient", "distance", "ratio", "step", "weights", "norm", "heldout", "angle", "spectrum"
+]
+
+
 class View(Part, frozen=True):
     axes: tuple[str, ...] = ()  # the plotted inputs; by default the first two
     slice_at: dict[str, Number] = field(default={}, name="held")  # the probe's and the slice's; by default the means
@@ -190,7 +216,11 @@ class View(Part, frozen=True):
     plane: tuple[Count, Count] | None = None
     apart: bool = False
     overlay: bool = True
-    curve: Literal["objective", "gap", "gradient"] = "gap"
+    curve: Curve = "gap"
+    log_curve: bool | None = None  # by default, as suits the quantity
+    log_clock: bool = False
+    theory: bool = False
+    sweep: SweepSpec = SweepSpec()
     clock: Literal["iteration", "passes", "seconds"] = "iteration"
     binary_boundaries: bool = False
     bayes: Literal["off", "plugin", "montecarlo", "moderated"] = "off"
@@ -214,7 +244,7 @@ class Look(Part, frozen=True):
     probe: bool = False
     panels: Annotated[tuple[Panel, ...], Meta(min_length=1)] = PANELS
     chart: ChartName = "roc"  # the plot in the panel of that name
-    tab: Literal["convergence", "step", "coefficients", "path", "quality"] = "convergence"
+    tab: Tab = "convergence"
     coefficients: Literal["table", "odds", "equation"] = "table"
     per_sd: bool = False  # the table's effects are per standard deviation
     profiled: str | None = None  # the coefficient whose profile is shown

@@ -43,7 +43,7 @@ def opening_scene() -> Scene:
 
 
 def _sample_data(sample: Sample, seed: int) -> Data:
-    table = generate(sample.name, sample.size, sample.noise, seed)
+    table = generate(sample.name, sample.size, sample.noise, seed, sample.kappa)
     return Data(table, "class", table.names[:2], GENERATORS[sample.name][0], sample=sample)
 
 

@@ -237,7 +237,7 @@ def test_pull_is_the_residual():
 
 
 def test_the_lambda_path_and_its_cross_validation_match_scikit_learn():
-    results = analysed(sample("blobs", 100, look__tab="path"))
+    results = analysed(sample("blobs", 100, look__tab="sweep"))
     (x, y), path = arrays(results), results.get(PATH)
     folds = PredefinedSplit(shuffled_ranks(results.model.dataset.train, 2) % 5)
     for k in range(0, len(path.strengths), 6):

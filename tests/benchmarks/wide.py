@@ -38,7 +38,7 @@ SETTINGS = {
     "Laplace": {"view__bayes": "montecarlo"},
     "rivals": {"view__svm": True, "view__naive_bayes": "separate", "look__tab": "quality"},
     "coefficients": {"model__penalty": "none", "look__tab": "coefficients"},
-    "λ path": {"look__tab": "path"},
+    "λ path": {"look__tab": "sweep"},
 }
 
 
@@ -88,7 +88,7 @@ def window(screen, folder):
             "export PNG": partial(exporter.write_image, "all", folder / "a.png"),
             "export PDF": partial(exporter.write_image, "all", folder / "a.pdf"),
             "export GIF": partial(exporter.write_animation, "all", folder / "a.gif"),
-            "λ path": partial(session.set, "", "look.tab", "path"),
+            "λ path": partial(session.set, "", "look.tab", "sweep"),
         }
         for name, job in jobs.items():
             yield row(

@@ -265,10 +265,10 @@ def test_a_slice_says_so_and_new_points_take_the_held_values(open_window):
 
 def test_the_tabs(open_window, qapp):
     user = open_window(sample("blobs", 100, solvers=(SolverSpec(),)))
-    user.tab("λ path")
+    user.tab("Sweep")
     user.press("Use best λ")
     assert user.scene.model.strength == pytest.approx(user.results[PATH].best, rel=0.01)
-    user.drag((0, 0), (2, 0), user.window.plot_area.tabs.pages["path"].plots[0])
+    user.drag((0, 0), (2, 0), user.window.plot_area.tabs.pages["sweep"].plots[0])
     assert user.scene.model.strength == pytest.approx(100, rel=0.05)
     user.tab("Coefficients")
     user.press("Copy table")

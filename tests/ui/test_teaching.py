@@ -75,7 +75,7 @@ def test_themes_reach_the_plots(user):
 def test_nothing_is_clipped_on_a_small_screen(open_window, size):
     user = open_window(preset("iris", model__penalty="elasticnet"))
     user.window.resize(*size)
-    for tab in "convergence", "step", "coefficients", "path", "quality":
+    for tab in "convergence", "step", "coefficients", "sweep", "quality":
         user.session.set("", "look.tab", tab)
         user.settle()
         assert user.window.size().toTuple() == size

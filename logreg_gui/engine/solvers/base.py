@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.problem import Problem
+from logreg_gui.engine.recurrence import Recurrence
 from logreg_gui.engine.setting import Setting, Values
 from logreg_gui.engine.solvers.line_search import Search
 
@@ -53,6 +54,10 @@ class Solver:
     tolerance: float = 1e-8
     calmer: Callable[[Problem, Values], Calmer | None] = lambda problem, settings: None
     short_label: str = ""  # for a name that goes on to list settings
+    # Its step as a fixed linear rule, under those settings that make it one.
+    recurrence: Callable[[Problem, Values], Recurrence | None] | None = None
+    checks_each_step: bool = False  # it evaluates where it lands, and stops if it has not moved
+    order: str = ""  # of convergence, where theory promises more than linear
     splits_objective: bool = False  # into rows, weights or two halves, which Firth's penalty does not allow
     takes_budget: bool = False  # is given the iteration limit as `budget`
     replayable: bool = True  # a second run takes the same steps

@@ -36,4 +36,5 @@ SOLVER = Solver(
     "Learns a stand-in B for the Hessian from each step s and the change of gradient y that it caused.",
     (SEARCH,),
     max_iter=2_000,
+    order="superlinear",
 )

@@ -5,6 +5,8 @@ from functools import partial
 
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.problem import Point, Problem
+from logreg_gui.engine.recurrence import Recurrence
+from logreg_gui.engine.setting import Values
 from logreg_gui.engine.solvers import line_search
 from logreg_gui.engine.solvers.base import Solver, Step, shrunk, step_size, stepping, to_safe_step
 
@@ -31,6 +33,12 @@ def gradient_descent(problem: Problem, start: Vector, stepping: str, step: float
         yield Step(here.weights, {"η": eta}, search)
 
 
+def recurrence(problem: Problem, settings: Values) -> Recurrence | None:
+    if settings["stepping"] == "safe":
+        return Recurrence(problem.safe_step)
+    return Recurrence(float(settings["step"])) if settings["stepping"] == "fixed" else None
+
+
 SOLVER = Solver(
     "Gradient descent",
     gradient_descent,
@@ -44,4 +52,6 @@ SOLVER = Solver(
     tolerance=1e-7,
     short_label="GD",
     calmer=to_safe_step,
+    recurrence=recurrence,
+    checks_each_step=True,
 )

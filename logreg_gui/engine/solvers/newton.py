@@ -53,4 +53,5 @@ SOLVER = Solver(
     max_iter=200,
     tolerance=1e-11,
     calmer=calmer,
+    order="quadratic",
 )

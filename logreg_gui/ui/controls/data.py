@@ -6,11 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QWidget
 
-from logreg_gui.data.generators import GENERATORS
+from logreg_gui.data.generators import GENERATORS, WITH_KAPPA
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import counted
 from logreg_gui.scene import sources
-from logreg_gui.scene.scene import MAX_SAMPLE, MIN_SAMPLE, Data, Sample, Scene, changed
+from logreg_gui.scene.scene import MAX_KAPPA, MAX_SAMPLE, MIN_KAPPA, MIN_SAMPLE, Data, Sample, Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range
 from logreg_gui.ui.controls.inputs import InputList
 from logreg_gui.ui.controls.section import Note, Section
@@ -32,16 +32,18 @@ def with_source(scene: Scene, name: str) -> Scene:
         return sources.with_preset(scene, name)
     old = scene.data.sample or Sample()
     # Forty points are enough for a line, but do not show a curve.
-    size = max(old.size, 160) if name in ("moons", "circles", "xor", "spirals", "imbalanced") else old.size
+    size = max(old.size, 160) if name in ("moons", "circles", "xor", "spirals", "imbalanced", WITH_KAPPA) else old.size
     scene = changed(scene, "model.multiclass", "softmax") if scene.data.original is not None else scene
+    if name == WITH_KAPPA:  # a penalty would round the valley, and κ would not be the slider's
+        scene = changed(scene, "model.penalty", "none")
     return sources.with_sample(scene, Sample(name, size, old.noise))
 
 
-def sample_setting(name: str) -> Binding:
+def sample_setting(name: str, id: str = "") -> Binding:
     def write(scene: Scene, value: float) -> Scene:
         return sources.resampled(scene, scene.data.sample and replace(scene.data.sample, **{name: value}), scene.seed)
 
-    return Binding(lambda scene: getattr(scene.data.sample, name), write)
+    return Binding(lambda scene: getattr(scene.data.sample, name), write, id, f"data.sample.{name}")
 
 
 def axis(position: int) -> Binding:
@@ -123,12 +125,18 @@ def sample_fields(session: Session) -> list[Field]:
     def sampled(scene: Scene) -> object:
         return scene.data.sample
 
+    def has_kappa(scene: Scene) -> bool:
+        return scene.data.sample is not None and scene.data.sample.name == WITH_KAPPA
+
+    about_kappa = "The Hessian's condition number at the optimum, with linear features and no penalty."
+    kappas = Range(MIN_KAPPA, 1e4, log=True, typed=(MIN_KAPPA, MAX_KAPPA))
     source, sizes = Binding(source_name, with_source), Range(MIN_SAMPLE, MAX_SAMPLE, log=True, whole=True)
     about_noise = "How far the points stray from the pattern."
     return [
         SourceChoice(session, "Sample", "Made-up samples first, then real data sets.", source, options),
         Number(session, "Points", "Points that you placed or moved stay.", sample_setting("size"), sizes, sampled),
         Number(session, "Noise", about_noise, sample_setting("noise"), Range(0, 1), sampled),
+        Number(session, "κ", about_kappa, sample_setting("kappa", "kappa"), kappas, has_kappa),
     ]
 
 

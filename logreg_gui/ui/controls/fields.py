@@ -8,12 +8,14 @@ from math import isfinite, log, nan
 from typing import Any
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu, QSizePolicy, QWidget
 
 from logreg_gui.data.table import EPOCH, Column, find
 from logreg_gui.engine.setting import Setting
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
-from logreg_gui.scene.scene import Scene, changed, lookup
+from logreg_gui.scene import variables
+from logreg_gui.scene.scene import Scene, Swept, changed, lookup
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Button, Combo, Slider, box, explain, label, literal
 
@@ -28,6 +30,7 @@ class Binding:
     read: Callable[[Scene], Any]
     write: Callable[[Scene, Any], Scene]
     name: str = ""  # the id of a field that is bound to it; by default, the field's own name in lower case
+    path: str = ""  # in the Scene, if it has one place there
 
 
 def at(path: str, default: object = None) -> Binding:
@@ -35,6 +38,7 @@ def at(path: str, default: object = None) -> Binding:
         lambda scene: default if (value := lookup(scene, path)) is None else value,
         lambda scene, value: changed(scene, path, value),
         path.rpartition(".")[2],
+        path,
     )
 
 
@@ -186,9 +190,10 @@ class Number(Field):
         self, session: Session, name: str, tip: str, binding: Binding | str, span: Range, when: Condition | None = None
     ) -> None:
         super().__init__(session, name, binding, when)
-        self._span, self._spelled = span, ""
+        self.span, self._spelled = span, ""
         self.slider, self.text = Slider(span.steps), QLineEdit(alignment=Qt.AlignmentFlag.AlignRight)
         self.text.setObjectName("number")
+        self.text.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # the field's own opens
         self.slider.sliderPressed.connect(session.begin_gesture)
         self.slider.sliderReleased.connect(session.end_gesture)
         self.slider.valueChanged.connect(lambda step: self.commit(span.value(step), merge=self))
@@ -199,16 +204,33 @@ class Number(Field):
         self.setLayout(box(self.caption, self.slider, self.text, spacing=2))
 
     def display(self, value: Any, scene: Scene) -> None:
-        spelled = str(value) if self._span.whole else _briefly(value)
+        spelled = str(value) if self.span.whole else _briefly(value)
         if spelled != self._spelled:
             self._spelled = spelled
             self.text.setText(spelled)
             self.text.setCursorPosition(0)  # if it does not fit, lose the last digits and not the first
-            if self._span.value(self.slider.value()) != value:
-                self.slider.show_value(self._span.step(value))
+            if self.span.value(self.slider.value()) != value:
+                self.slider.show_value(self.span.step(value))
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        scene, menu = self.session.scene, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+        def offer(text: str, *over: Swept) -> None:
+            menu.addAction(literal(text), lambda: self.session.edit(text, lambda now: variables.sweeping(now, *over)))
+
+        if variable := variables.variable_at(scene, self.binding.path):
+            offer(f"Sweep {self.name}", Swept(variable.name))
+            first = variables.swept(scene)[0]
+            other = variables.variables(scene)[first.name]
+            if scene.look.tab == "sweep" and other != variable and variables.positions(scene, [other, variable]):
+                offer(f"Map {other.label} × {self.name}", first, Swept(variable.name))
+        else:
+            menu.addAction("Nothing to sweep: this changes no run").setEnabled(False)
+        menu.popup(event.globalPos())
 
     def _typed(self) -> None:
-        text, span = self.text.text(), self._span
+        text, span = self.text.text(), self.span
         self.text.setText(self._spelled)
         if text != self._spelled:
             value, (low, high) = parse_number(text, span.whole), span.typed or (span.low, span.high)

@@ -24,6 +24,7 @@ from logreg_gui.ui.controls.fields import (
     setting_field,
 )
 from logreg_gui.ui.controls.section import Note
+from logreg_gui.ui.controls.step_marks import StepMarks
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Button, box, explain
 
@@ -58,6 +59,8 @@ def own_fields(session: Session, scene: Scene, current: Condition) -> list[Any]:
         field = setting_field(session, setting, f"solvers.{scene.selected}.settings", partial(applies, setting))
         field.binding = replace(field.binding, read=partial(used, setting))
         fields += [field, Note(partial(remark, setting))] if setting.used else [field]
+        if setting.name == "step" and isinstance(field, Number):
+            fields.append(StepMarks(field))
     return fields
 
 

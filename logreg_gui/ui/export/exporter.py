@@ -17,7 +17,7 @@ from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.files import readable_name, write_bytes
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.ui.documents.paths import ask_open_path, ask_save_path
-from logreg_gui.ui.export.figures import Figure, write_gif
+from logreg_gui.ui.export.figures import Figure, layout, write_gif
 from logreg_gui.ui.export.handout import handout
 from logreg_gui.ui.export.scored_dialog import ScoredDialog
 from logreg_gui.ui.export.slides import scheduler_with_runs
@@ -145,7 +145,7 @@ class Exporter:
         )
 
         def task() -> Task:
-            figure = Figure(plot, theme, chosen_style())
+            figure = Figure(plot, theme, layout(plot, now.scene), chosen_style())
             state = yield from figure.computed(replace(now, interaction=interaction), scheduler, moving)
             yield from use(figure, state)
 

@@ -35,7 +35,7 @@ from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.export.greyscale import GREYSCALE, dashed
 from logreg_gui.ui.export.listings import LISTINGS, paint_listing
-from logreg_gui.ui.pictures.catalogue import draw, needs
+from logreg_gui.ui.pictures.catalogue import draw, needs, sweep_plots
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.plotting.style import printable
 from logreg_gui.ui.state.tasks import Steps
@@ -47,19 +47,25 @@ LEAST_PLOT = QSize(170, 120)
 ENLARGED = 1.1  # a figure's text, against the window's
 GIF_RATE, MOST_GIF_FRAMES = 10, 90
 TITLES = PLOTS | {"validation": "Cross-validation", "profile": "Profile likelihood", "step-cost": "The cost of a step"}
+TITLES |= {"outcome": "Sweep", "map": "Sweep", "fan": "Its runs"}
 TITLES |= {name: listing.title for name, listing in LISTINGS.items()}
 
 Places = dict[str, QRectF]  # where each plot goes, with its title and caption
 
 
-def layout(name: str) -> Places:
+def layout(name: str, scene: Scene) -> Places:
     if name == "all":
         return {
             "boundary": QRectF(0, 0, 700, 680),
             "surface": QRectF(700, 0, 500, 390),
             "convergence": QRectF(700, 390, 500, 290),
         }
-    if name == "path":
+    plots = sweep_plots(scene) if name == "sweep" else (name,)
+    if "fan" in plots:
+        return {"outcome": QRectF(0, 0, 720, 400), "fan": QRectF(0, 400, 720, 360)}
+    if "map" in plots:
+        return {"map": QRectF(0, 0, 720, 560)}
+    if "path" in plots:
         return {"path": QRectF(0, 0, 720, 340), "validation": QRectF(0, 340, 720, 260)}
     return {name: QRectF(0, 0, 720, 660 if name == "boundary" else 500)}
 
@@ -74,13 +80,11 @@ class Figure:
     It is laid out at one size of text, and magnified by `zoom` to give the font size that was asked for.
     """
 
-    def __init__(
-        self, name: str, theme: Theme, style: Style | None = None, places: Places | None = None, bare: bool = False
-    ) -> None:
+    def __init__(self, name: str, theme: Theme, places: Places, style: Style | None = None, bare: bool = False) -> None:
         """A bare figure has no titles, axes or captions."""
         self.name, self.style, self._bare = name, style or Style(), bare
         self.theme = replace(GREYSCALE if self.style.greyscale else theme, scale=ENLARGED, presenting=False)
-        self._shares = places or layout(name)
+        self._shares = places
         self._whole = QSizeF(
             max(p.right() for p in self._shares.values()), max(p.bottom() for p in self._shares.values())
         )
@@ -93,7 +97,7 @@ class Figure:
         self._plots = {each: Plot(each) for each in self._shares if each not in LISTINGS}
         self._captions = dict.fromkeys(self._plots, 0.0 if bare else float(CAPTION))  # their heights
         self._footer, self._moving = 0.0, False
-        self._says_status = places is None  # how the solver ended is no part of a slide
+        self._says_status = name != "slide"  # how the solver ended is no part of a slide
         self._arrange()
 
     def _arrange(self) -> None:
@@ -113,13 +117,14 @@ class Figure:
 
     def request(self, scene: Scene, position: float | None) -> Request:
         """Ask for what this figure shows, whatever the window has in view."""
-        with_step = ["step"] if self.name != "all" and "surface" in self._plots and scene.look.tab == "step" else []
+        shows_tab = self.name != "all" and "surface" in self._plots
+        with_tab = {"step": ("step",), "sweep": sweep_plots(scene)}.get(scene.look.tab, ()) if shows_tab else ()
         shown = [LISTINGS[name].plot if name in LISTINGS else name for name in self._shares]
         rooms = {name: plot.room(self.theme, bar=name == "boundary") for name, plot in self._plots.items()}
         aspects = [
             rooms[name].width() / rooms[name].height() if name in rooms else 1.0 for name in ("boundary", "surface")
         ]
-        return Request(scene, needs([*shown, *with_step]), False, aspects[0], aspects[1], position)
+        return Request(scene, needs([*shown, *with_tab]), False, aspects[0], aspects[1], position)
 
     def computed(self, state: ViewState, scheduler: Scheduler, moving: bool = False) -> Steps[ViewState]:
         """Compute what the figure shows, and give its captions their room. Those of a moving figure get the usual."""

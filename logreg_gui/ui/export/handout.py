@@ -115,7 +115,7 @@ def _figure(slide: Slide, concealed: bool, width: float, style: Style) -> Figure
         top = max((place.bottom() for place in places.values()), default=0)
         places[WIDE] = QRectF(0, top, width, min(100 + ROW_OF_TABLE * _likely_weights(slide.scene), MOST_TABLE))
     size = Size(width, max(place.bottom() for place in places.values()) + 30 * style.caption, for_print=True)
-    return Figure("slide", THEME, replace(style, size=size, font_size=PLOT_FONT), places)
+    return Figure("slide", THEME, places, replace(style, size=size, font_size=PLOT_FONT))
 
 
 def _write_slide(pages: Pages, slide: Slide, number: int, answers: bool, style: Style) -> Steps[None]:

@@ -9,7 +9,7 @@ from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.export.figures import Figure, write_gif
+from logreg_gui.ui.export.figures import Figure, layout, write_gif
 from logreg_gui.ui.export.handout import handout
 from logreg_gui.ui.state.tasks import finish
 from logreg_gui.ui.state.view_state import ViewState
@@ -17,7 +17,11 @@ from logreg_gui.ui.theme import THEMES
 
 
 def render_figure(scene: Scene, path: Path, plot: str, iteration: int | None, theme: str, style: Style) -> Results:
-    figure, scheduler, suffix = Figure(plot, THEMES[theme], style), Scheduler(), path.suffix.lower()
+    figure, scheduler, suffix = (
+        Figure(plot, THEMES[theme], layout(plot, scene), style),
+        Scheduler(),
+        path.suffix.lower(),
+    )
     position: float | None = iteration
     run = fitted(Request(scene), scheduler).run
     if iteration is not None and scene.view.clock != "iteration":

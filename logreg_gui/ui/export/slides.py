@@ -1,15 +1,15 @@
 """A slide's plots as a figure, for thumbnails and handouts."""
 
-from msgspec.structs import replace
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from logreg_gui.analysis.derived import DATASET, MODEL, RUNS, UNCHECKED_OPTIMUM, UNPENALISED
+from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.lesson import Slide
-from logreg_gui.scene.scene import Look
-from logreg_gui.ui.export.figures import Figure, Places, layout
-from logreg_gui.ui.pictures.catalogue import in_view
+from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.ui.export.figures import Figure, Places
+from logreg_gui.ui.pictures.catalogue import in_view, sweep_plots
 from logreg_gui.ui.stage.stage import visible_panels
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.tasks import Steps
@@ -21,24 +21,25 @@ THUMBNAIL_PAGE = QSize(448, 252)
 
 def scheduler_with_runs(session: Session) -> Scheduler:
     """Take the window's runs as they stand, finished or not, unless they are still an earlier Scene's."""
-    return Scheduler(given=session.feed.current(DATASET, UNPENALISED, MODEL, RUNS, UNCHECKED_OPTIMUM))
+    return Scheduler(given=session.feed.current(DATASET, UNPENALISED, MODEL, RUNS, UNCHECKED_OPTIMUM, SWEEP))
 
 
-def _tab_views(look: Look, plot: str) -> list[str]:
+def _tab_views(scene: Scene, plot: str) -> list[str]:
+    look = scene.look
     if look.tab == "coefficients" and look.coefficients == "table":
         return ["coefficient table", *(["profile"] if look.profiled else [])]
     if look.tab == "coefficients" and look.coefficients == "equation":
         return ["equation"]
     if look.tab == "quality" and look.quality == "scores":
         return ["score table"]
-    return list(layout(plot))
+    return list(sweep_plots(scene)) if look.tab == "sweep" else [plot]
 
 
 def plots_of(slide: Slide, concealed: bool) -> list[str]:
     """While its question is open, a slide has only the plots that can show something without the fit."""
-    look, names = replace(slide.scene.look, panels=visible_panels(slide.scene, concealed)), []
-    for panel, plot in zip(look.panels, in_view(look)):
-        names += _tab_views(look, plot) if panel == "tabs" else [plot]
+    scene, names = changed(slide.scene, "look.panels", visible_panels(slide.scene, concealed)), []
+    for panel, plot in zip(scene.look.panels, in_view(scene)):
+        names += _tab_views(scene, plot) if panel == "tabs" else [plot]
     return list(dict.fromkeys([*names, *filter(None, [slide.figure])]))
 
 
@@ -61,7 +62,7 @@ def thumbnail(slide: Slide, session: Session, size: QSize) -> Steps[QImage]:
         return _lines_of_text(session.theme, size)
     names = plots_of(slide, concealed=False)[:2]
     places = grid(names, 2, THUMBNAIL_PAGE.width(), THUMBNAIL_PAGE.height())
-    figure = Figure("slide", session.theme, places=places, bare=True)
+    figure = Figure("slide", session.theme, places, bare=True)
     scheduler = scheduler_with_runs(session) if slide.scene is session.scene else Scheduler()
     state = yield from figure.computed(state_of(slide, figure.theme), scheduler)
     return figure.image(state, 1.0).scaled(size, mode=Qt.TransformationMode.SmoothTransformation)

@@ -7,9 +7,11 @@ from PySide6.QtCore import Qt
 from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.analysis.loss_surface import LossSurface
 from logreg_gui.analysis.solving import clock
+from logreg_gui.analysis.sweep import Cell
 from logreg_gui.scene import edits
 from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.ui.controls.fields import Binding, Choice, Switch
+from logreg_gui.ui.panels.members import load_member, member_under
 from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
 from logreg_gui.ui.panels.tools import GRAB, turn
 from logreg_gui.ui.plotting.plot import Drag, Pointer, panning, zoomed
@@ -23,6 +25,7 @@ class SurfaceCard(Card):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         caption = Caption(2)
+        self._member: tuple[str, Cell] | None = None  # of a sweep, under the last press
         self.plot = LivePlot(session, "surface", "Loss surface", caption)
         self.plot.key = lambda state: (
             state.scene.view,
@@ -30,6 +33,7 @@ class SurfaceCard(Card):
             state.interaction.surface_camera,
         )
         self.plot.on_press(self._press)
+        self.plot.clicked.connect(self._click)
         self.plot.hovered.connect(self._hover)
         self.plot.scrolled.connect(self._zoom)
         self.plot.resized.connect(self._resized)
@@ -117,12 +121,13 @@ class SurfaceCard(Card):
         return solver, int(trail.iterations[0 if near[0] <= self.session.theme.px(GRAB) else near.argmin()])
 
     def _press(self, pointer: Pointer) -> Drag | None:
-        session = self.session
+        session, self._member = self.session, None
         if (surface := self._surface) is None:
             return turn(session, pointer, "surface_camera") if session.scene.view.surface_3d else None
         session.interact(probe=None)
         found = self._iterate_under(surface, pointer)
         if found is None:
+            self._member = member_under(session, self.plot, pointer)
             return panning(pointer, lambda frame: session.set("", "look.surface_frame", tuple(frame)))
         solver, iteration = found
         if iteration:
@@ -135,6 +140,10 @@ class SurfaceCard(Card):
         return lambda moved: session.edit(
             "Move the start", partial(edits.start_at, weights=plane.weights(moved.confined), by_hand=held)
         )
+
+    def _click(self, *place: float) -> None:
+        if self._member:
+            load_member(self.session, self._member[1])
 
     def _zoom(self, pointer: Pointer, factor: float) -> None:
         if self._surface:
@@ -152,6 +161,8 @@ class SurfaceCard(Card):
             elif surface.heights.frame.holds(*pointer.place[:, None]).all():
                 text = f"objective {surface.heights.objective_under(pointer.place[None])[0]:.4g}"
                 probe = surface.heights.plane.weights(pointer.place)
+                if member := member_under(session, self.plot, pointer):
+                    text = f"{member[0]}: click to load\n{text}"
         self.plot.viewport().setCursor(Qt.CursorShape.PointingHandCursor if found else Qt.CursorShape.ArrowCursor)
         self.plot.say(text, pointer)
         if probe is not None or session.interaction.probe is not None:

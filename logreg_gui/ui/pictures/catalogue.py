@@ -9,14 +9,15 @@ from logreg_gui.analysis.derived import (
     COEFFICIENTS,
     DIAGNOSTICS,
     LOSS_SURFACE,
+    MEASURES,
     NAIVE_BAYES,
-    OPTIMUM,
     PATH,
     POSTERIOR,
     PREDICTION,
     PROFILE,
     PULLS,
     QUALITY,
+    RATES,
     REPEATS,
     ROWS_ON_SLICE,
     RUNS,
@@ -24,11 +25,14 @@ from logreg_gui.analysis.derived import (
     SCORE_PLANE,
     STEP,
     SVM,
+    THEORY,
     UNCERTAINTY,
     WITH_ALL_ROWS,
 )
+from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.runtime.derived import Derived
-from logreg_gui.scene.scene import Look
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.variables import is_lambda_path, swept
 from logreg_gui.ui.pictures import charts
 from logreg_gui.ui.pictures.annotations import annotated
 from logreg_gui.ui.pictures.boundary import boundary_picture
@@ -38,6 +42,8 @@ from logreg_gui.ui.pictures.progress import convergence_picture
 from logreg_gui.ui.pictures.scores import scores_picture
 from logreg_gui.ui.pictures.step import step_picture
 from logreg_gui.ui.pictures.surface import surface_picture
+from logreg_gui.ui.pictures.sweep import fan_picture, outcome_picture
+from logreg_gui.ui.pictures.sweep_map import map_picture
 from logreg_gui.ui.pictures.three_d import model_in_3d, surface_in_3d
 from logreg_gui.ui.plotting.picture import Picture
 from logreg_gui.ui.plotting.plot import Plot
@@ -58,12 +64,15 @@ OVER_THE_MAP = NAIVE_BAYES, SVM, PULLS, POSTERIOR, PREDICTION, BAND, UNCERTAINTY
 CHARTS = {
     "boundary": Chart(boundary_picture, RUNS, (*OF_MANY_INPUTS, *OVER_THE_MAP, DIAGNOSTICS)),
     "surface": Chart(surface_picture, LOSS_SURFACE, (POSTERIOR,)),
-    "convergence": Chart(convergence_picture, OPTIMUM, REPEATS),
+    "convergence": Chart(convergence_picture, MEASURES, (*REPEATS, THEORY, RATES)),
     "step": Chart(step_picture, STEP),
     "odds": Chart(odds_picture, COEFFICIENTS),
     "profile": Chart(profile_picture, PROFILE, (COEFFICIENTS,)),
     "path": Chart(charts.path_picture, PATH),
     "validation": Chart(charts.validation_picture, PATH),
+    "fan": Chart(fan_picture, SWEEP),
+    "outcome": Chart(outcome_picture, SWEEP),
+    "map": Chart(map_picture, SWEEP),
     "roc": Chart(charts.roc_picture, QUALITY),
     "calibration": Chart(charts.calibration_picture, QUALITY),
     "margins": Chart(charts.margins_picture, QUALITY),
@@ -78,11 +87,19 @@ def needs(names: Iterable[str]) -> tuple[Derived[Any], ...]:
     return tuple(dict.fromkeys([*(chart.shows for chart in chosen), *overlays]))
 
 
-def in_view(look: Look) -> list[str]:
+def sweep_plots(scene: Scene) -> tuple[str, ...]:
+    if is_lambda_path(scene):
+        return "path", "validation"
+    return ("fan", "outcome") if len(swept(scene)) == 1 else ("map",)
+
+
+def in_view(scene: Scene) -> list[str]:
     """Return the plots that the window shows. A tab's table needs what its first plot needs."""
+    look = scene.look
     quality = "roc" if look.quality == "scores" else look.quality
     coefficients = "profile" if look.profiled and look.coefficients == "table" else "odds"
     tab = {"coefficients": coefficients, "quality": quality}.get(look.tab, look.tab)
+    tab = sweep_plots(scene)[0] if tab == "sweep" else tab
     return [{"tabs": tab, "chart": look.chart}.get(panel, panel) for panel in look.panels]
 
 

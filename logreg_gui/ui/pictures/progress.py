@@ -1,160 +1,247 @@
-"""The solvers' progress: convergence."""
+"""The Convergence plot: one quantity along every run, with what theory predicts."""
 
-from dataclasses import dataclass
-from math import ceil, floor
+from dataclasses import dataclass, field
+from math import log10
 
 import numpy as np
 
-from logreg_gui.analysis.derived import REPEATS
+from logreg_gui.analysis.derived import MEASURES, RATES, THEORY
+from logreg_gui.analysis.measures import GAP_RESOLUTION, QUANTITIES, Measures, Rates, Series, envelope, shown_weights
 from logreg_gui.analysis.repeats import spread
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.solving import clock
-from logreg_gui.analysis.viewpoint import thinned
-from logreg_gui.engine.arrays import Array, Vector
-from logreg_gui.engine.driver import Run
+from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.plane import Frame
+from logreg_gui.engine.spectrum import Theory
 from logreg_gui.limits import counted
-from logreg_gui.ui.pictures.surface import waiting
+from logreg_gui.scene.scene import View, changed
+from logreg_gui.ui.pictures.measuring import Ruler, is_noisy
+from logreg_gui.ui.pictures.surface import star_symbol, waiting
 from logreg_gui.ui.plotting.compound import band
-from logreg_gui.ui.plotting.marks import DOTTED, Lines, Mark, Markers, Rule, Symbol
-from logreg_gui.ui.plotting.picture import Axis, Key, Picture
-from logreg_gui.ui.plotting.scales import LogFromZero
-from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Rule, Symbol, Text
+from logreg_gui.ui.plotting.picture import Key, Picture, message
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 from logreg_gui.weak_cache import weak_cache
 
-CURVES = {"gap": "Gap to best", "objective": "Objective", "gradient": "Gradient norm"}
-CLOCKS = {"iteration": "Iterations", "passes": "Data passes", "seconds": "Compute time"}
-CLOCK_LABELS = {"iteration": "iteration", "passes": "passes over the data", "seconds": "compute time (ms)"}
-FLOOR = 1e-11  # below this, rounding decides
+COLUMNS = 1_000
+BESIDE = 0.5  # decades between a run and the line of its predicted rate
 
 
-@dataclass(frozen=True)
-class TimeAxis:
-    """Linear, unless one run is so much longer that it would squash the others."""
+@dataclass
+class Curves:
+    """What stays while the timeline moves."""
 
-    unit: str
-    knee: float | None
-
-    @classmethod
-    def of(cls, runs: tuple[Run, ...], unit: str) -> "TimeAxis":
-        ends = [float(clock(run, unit)[-1]) for run in runs if run.iterations] or [1.0]
-        squashed = max(ends) > 25 * min(ends) or max(run.iterations for run in runs) > 2_000
-        firsts = [float(clock(run, unit)[1]) for run in runs if run.iterations]
-        return cls(unit, 10.0 ** floor(np.log10(min(firsts) or 1e-6)) if squashed else None)
-
-    @property
-    def factor(self) -> float:
-        return 1000.0 if self.unit == "seconds" else 1.0
-
-    def place(self, time: Array | float) -> Array:
-        return np.multiply(time, self.factor) if self.knee is None else np.log10(1 + np.divide(time, self.knee))
-
-    def time(self, place: float) -> float:
-        return max(place / self.factor if self.knee is None else self.knee * (10 ** min(place, 20) - 1), 0.0)
-
-    def axis(self, end: float) -> Axis:
-        if self.knee is None:
-            whole = (
-                tuple((float(k), str(k)) for k in range(int(end) + 1)) if self.unit == "iteration" and end < 6 else None
-            )
-            return Axis(CLOCK_LABELS[self.unit], whole)
-        first = round(np.log10(self.knee * self.factor))
-        powers = range(first + 1, first + floor(end) + 1)
-        ticks = ((float(self.place(10.0**k / self.factor)), power_of_ten(k)) for k in powers)
-        return Axis(
-            CLOCK_LABELS[self.unit] + ", log scale", ((0.0, "0"), *ticks), scale=LogFromZero(self.knee * self.factor)
-        )
-
-
-def _heights(results: Results, run: Run, curve: str, at: np.ndarray) -> Vector:
-    if curve == "objective":
-        return run.objective[at]
-    assert results.optimum is not None
-    values = run.gradient_norm[at] if curve == "gradient" else run.objective[at] - results.optimum.objective
-    return np.log10(np.nan_to_num(values).clip(FLOOR))
-
-
-def _curve(results: Results, chosen: str) -> str:
-    """Where there is no optimum, there is no gap."""
-    return "objective" if chosen == "gap" and (results.optimum is None or results.optimum.separation) else chosen
-
-
-def _spread(results: Results, position: int, curve: str, time: TimeAxis) -> tuple[Vector, ...] | None:
-    """Return the places along the axis, and the lowest, median and highest heights, of a run that is repeated."""
-    found = results.get(REPEATS[position])
-    if found is None or not results.is_fresh(REPEATS[position]):
-        return None
-    heights = [_heights(results, run, curve, np.arange(len(found.iterations))) for run in found.runs]
-    return time.place(found.clock(time.unit)), *spread(heights)
-
-
-@weak_cache(1)
-def _chart(
-    results: Results, curve: str, unit: str, theme: Theme
-) -> tuple[Frame, tuple[Axis, Axis], list[Mark], list[Key]]:
-    runs, time = results.runs, TimeAxis.of(results.runs, unit)
-    drawn = [
-        np.union1d(thinned(len(r.objective), 300), np.arange(0, r.iterations, r.iterations // 100 + 1)) for r in runs
-    ]
-    xs = [time.place(clock(run, unit)[at]) for run, at in zip(runs, drawn)]
-    ys = [_heights(results, run, curve, at) for run, at in zip(runs, drawn)]
-    keys, marks, lines, edges = list[Key](), list[Mark](), list(zip(xs, ys)), list(ys)
-    seeds = set[int]()
-    for k in range(len(runs)):
-        if repeated := _spread(results, k, curve, time):
-            x, lowest, median, highest = repeated
-            lines[k] = x, median
-            edges += lowest, highest
-            marks.append(band(x, lowest, highest, theme.solvers[k], 0.2))
-            seeds.add(len(results[REPEATS[k]].runs))
-    if seeds:
-        up_to = "up to " if len(seeds) > 1 else ""
-        keys.append(Key(f"median and range of {up_to}{counted(max(seeds), 'seed')}", theme.muted))
-    end, first = max(float(x[-1]) for x, _ in lines) or 1.0, float(ys[0][0])
-    low, high = min(float(y.min()) for y in edges), max(float(y.max()) for y in edges)
-    if curve == "objective":  # a diverging run leaves by the top, and does not flatten the others
-        low = 0.0 if low < first / 2 else low
-        high = max(min(high, 2.5 * first), low + 1e-6 * first, 1e-9)
-        up = Axis("objective")
-        if results.optimum and results.optimum.separation:
-            norms = [np.hypot.reduce(run.weights[at], axis=1) for run, at in zip(runs, drawn)]
-            largest = max(float(values.max()) for values in norms) or 1.0
-            marks += (
-                Lines(np.column_stack([x, low + n / largest * (high - low)]), c, 1.6, dash=DOTTED, name="‖w‖, rescaled")
-                for x, n, c in zip(xs, norms, theme.solvers)
-            )
-            keys.append(Key(f"‖w‖, up to {largest:.3g}", theme.muted, DOTTED))
-    else:
-        low, high = floor(low), max(ceil(min(high, first + 4)), floor(low) + 2)
-        up = log_axis("objective − optimum" if curve == "gap" else "gradient norm per row", low, high)
-    for k in sorted(range(len(runs)), key=lambda k: k == results.scene.selected):
-        width = 2.0 if len(xs[k]) < 200 else 1.5
-        marks.append(Lines(np.column_stack(lines[k]), theme.solvers[k], width, name=results.names[k]))
-    pad = (high - low) * 0.05
-    return Frame(-0.03 * end, 1.04 * end, low - pad, high + pad), (time.axis(end), up), marks, keys
+    across: Ruler
+    up: Ruler
+    frame: Frame = field(init=False)
+    marks: list[Mark] = field(default_factory=list)
+    keys: list[Key] = field(default_factory=list)
+    followed: list[tuple[int, Matrix, str]] = field(default_factory=list)  # a run, its places and their colour
+    extent: list[Matrix] = field(default_factory=list)  # places to keep in view
 
 
 def convergence_picture(state: ViewState, width: float, height: float) -> Picture:
-    if state.model is None or state.shown.optimum is None:
+    if state.model is None or (measures := state.shown.get(MEASURES)) is None:
         return waiting(state, "The solvers' progress")
-    results, theme, unit = state.shown, state.theme, state.scene.view.clock
-    curve, time = _curve(results, state.scene.view.curve), TimeAxis.of(results.runs, unit)
-    frame, axes, backdrop, keys = _chart(results, curve, unit, theme)
-    heads = [
-        (float(time.place(clock(run, unit)[k])), float(_heights(results, run, curve, np.array([k]))[0]))
-        for run, k in zip(results.runs, state.iterations)
-    ]
-    for k, (x, _) in enumerate(heads):
-        if repeated := _spread(results, k, curve, time):
-            heads[k] = x, float(np.interp(x, repeated[0], repeated[2]))
-    now = max(x for x, _ in heads)
-    marks: list[Mark] = [Rule(now, theme.muted)]
-    marks += (
-        Markers(np.array(heads[k]), Symbol("o", 8, theme.solvers[k], theme.card), name=results.names[k])
-        for k in state.back_to_front
-    )
-    if state.needs_legend:
+    results, theme, view = state.shown, state.theme, state.scene.view
+    if measures.gauge.obstacle:
+        return message(measures.gauge.obstacle, theme)
+    curves = _curves(results, view.clock, view.log_clock, is_log(view, measures.gauge.name), theme)
+    times = curves.across.place([clock(run, view.clock)[k] for run, k in zip(results.runs, state.iterations)])
+    marks: list[Mark] = []
+    if state.position is not None and np.isfinite(times).any():
+        marks.append(Rule(float(np.nanmax(times)), theme.muted))
+    for position, places, colour in curves.followed:
+        if position < len(times) and places[0, 0] <= times[position]:
+            x = min(times[position], places[-1, 0])
+            marks.append(Markers(np.array([x, np.interp(x, *places.T)]), Symbol("o", 8, colour, theme.card)))
+    keys = curves.keys
+    if state.needs_legend and not measures.gauge.quantity.many:
         keys = [*map(Key, results.names, theme.solvers), *keys]
-    return Picture(frame, axes, backdrop, marks, keys)
+    frame = curves.frame
+    axes = curves.across.axis(*frame[:2]), curves.up.axis(*frame[2:], grid=curves.up.log)
+    return Picture(frame, axes, curves.marks, marks, keys, caption=_caption(state, measures))
+
+
+def is_log(view: View, quantity: str) -> bool:
+    return QUANTITIES[quantity].log if view.log_curve is None else view.log_curve
+
+
+@weak_cache(1)
+def _curves(results: Results, unit: str, log_clock: bool, log_curve: bool, theme: Theme) -> Curves:
+    state, measures = ViewState(changed(results.scene, "view.clock", unit), results, theme), results[MEASURES]
+    name, quantity = measures.gauge.name, measures.gauge.quantity
+    curves = Curves(Ruler.of_clock(unit, log_clock), Ruler(quantity.label, log_curve))
+    rates, theory = state.shown.get(RATES) or (), state.shown.get(THEORY)
+    for position in filter(measures.series.__contains__, state.back_to_front):
+        series = measures.series[position]
+        if quantity.many:
+            _add_lines(curves, state, position, series, _line_names(state, name, series.values.shape[1]))
+            continue
+        _add_run(curves, state, position, series)
+        if name == "heldout":
+            _add_early_stop(curves, state, position, series)
+        if position < len(rates) and rates[position].predicted:
+            _add_prediction(curves, state, position, series, rates[position], measures)
+    if name == "spectrum" and theory:
+        _add_limits(curves, state, theory)
+    curves.keys = list(dict.fromkeys(curves.keys))
+    curves.frame = _frame(curves, measures)
+    return curves
+
+
+def _places(curves: Curves, times: Vector, values: Vector) -> Matrix:
+    places = np.column_stack([curves.across.place(times), curves.up.place(values)])
+    places = places[np.isfinite(places[:, 0])]
+    kept = envelope(places[:, 0], places[:, 1], COLUMNS)
+    if len(kept) < len(places):  # whoever zooms in on the start finds it whole
+        kept = np.union1d(kept, np.arange(COLUMNS // 4))
+    return places[kept]
+
+
+def _follow(curves: Curves, position: int, places: Matrix, colour: str, name: str) -> None:
+    known = places[np.isfinite(places[:, 1])]
+    noisy = is_noisy(places[:, 1])
+    curves.marks.append(Lines(places, colour, 1 if noisy else 2, 0.6 if noisy else 1, name=name))
+    if len(known) <= 40:
+        curves.marks.append(Markers(known, Symbol("o", 4.5, colour), name=name))
+    if len(known):
+        curves.followed.append((position, known, colour))
+    curves.extent.append(known)
+
+
+def _add_run(curves: Curves, state: ViewState, position: int, series: Series) -> None:
+    colour, unit = state.theme.solvers[position], state.scene.view.clock
+    times, values = clock(series.run, unit)[series.at], series.values[:, 0]
+    if series.repeats and series.seeds is not None:
+        times = series.repeats.clock(unit)
+        lowest, values, highest = spread(list(series.seeds))
+        area = band(curves.across.place(times), curves.up.place(lowest), curves.up.place(highest), colour, 0.2)
+        curves.marks.append(area)
+        curves.extent.append(area.outline)
+        curves.keys.append(Key(f"median and range of {counted(len(series.seeds), 'seed')}", colour))
+    _follow(curves, position, _places(curves, times, values), colour, state.shown.names[position])
+
+
+def _line_names(state: ViewState, name: str, count: int) -> list[str]:
+    if name == "weights" and state.model and state.shown.optimum:
+        return [state.model.weight_names[j] for j in shown_weights(state.shown.optimum)]
+    return ["largest" if k == count - 1 else "smallest" * (k == 0) for k in range(count)]
+
+
+def _add_lines(curves: Curves, state: ViewState, position: int, series: Series, names: list[str]) -> None:
+    times, theme = clock(series.run, state.scene.view.clock)[series.at], state.theme
+    for k, (values, name) in enumerate(zip(series.values.T, names)):
+        colour = theme.classes[k % len(theme.classes)] if name else theme.muted
+        _follow(curves, position, _places(curves, times, values), colour, name)
+        if name and len(curves.keys) < 6:
+            curves.keys.append(Key(name, colour))
+
+
+def _add_early_stop(curves: Curves, state: ViewState, position: int, series: Series) -> None:
+    theme, times = state.theme, clock(series.run, state.scene.view.clock)[series.at]
+    training = _places(curves, times, series.values[:, 1])
+    curves.marks.append(Lines(training, theme.solvers[position], 1.5, dash=DOTTED, name="training rows"))
+    curves.extent.append(training)
+    curves.keys += Key("held out", theme.muted), Key("training", theme.muted, DOTTED)
+    best = int(np.argmin(np.nan_to_num(series.values[:, 0], nan=np.inf)))
+    if position == state.selected and series.seeds is None and 0 < best < len(times) - 1:
+        place = np.array([curves.across.place(times[best]), curves.up.place(series.values[best, 0])])
+        curves.marks.append(Markers(place, star_symbol(theme), name="lowest held-out loss"))
+        curves.marks.append(Text(place, f"stop at iteration {series.at[best]:,}", theme.ink, (0.5, 1.7), plate=True))
+
+
+def _add_prediction(
+    curves: Curves, state: ViewState, position: int, series: Series, rates: Rates, measures: Measures
+) -> None:
+    """Theory gives the slope and not the height, so the line is laid beside the run's end."""
+    rate, power, colour = rates.predicted or 1.0, measures.gauge.quantity.power, state.theme.solvers[position]
+    name = f"predicted rate {_rate(rate)}"
+    if measures.gauge.name == "ratio":
+        curves.marks.append(Rule(float(curves.up.place(rate)), colour, vertical=False))
+    elif power and rate < 1 and series.run.iterations > 1 and rates.theory.spectrum:
+        values = series.values[:, 0]
+        floor = 10 * GAP_RESOLUTION * series.run.objective[-1] if power == 2 else rates.theory.spectrum.resolution
+        last = int(np.flatnonzero(values > floor).max(initial=0))
+        at = np.unique(np.append(np.linspace(0, last, 40), np.geomspace(1, max(last, 1), 40)).astype(np.intp))
+        exponents = log10(values[last] or 1) + BESIDE + power * log10(rate) * (at - last)
+        below_start = exponents <= np.log10(np.nanmax(values)) + BESIDE
+        times = clock(series.run, state.scene.view.clock)[at[below_start]]
+        places = _places(curves, times, 10 ** exponents[below_start])
+        curves.marks.append(Lines(places, colour, 1.4, dash=DASHED, name=name))
+    else:
+        return
+    curves.keys.append(Key("predicted rate", state.theme.muted, DASHED))
+
+
+def _add_limits(curves: Curves, state: ViewState, theory: Theory) -> None:
+    limits = {"L": theory.bound}
+    if theory.spectrum:
+        limits |= {"L*": theory.spectrum.largest, "m*": theory.spectrum.smallest}
+    for label, value in limits.items():
+        place = float(curves.up.place(value))
+        curves.marks.append(Rule(place, state.theme.muted, vertical=False, label=label))
+        curves.extent.append(np.array([[np.nan, place]]))
+
+
+def _frame(curves: Curves, measures: Measures) -> Frame:
+    """A run that diverges leaves by the top, and does not flatten the others."""
+    x, y = np.vstack([np.empty((0, 2)), *curves.extent]).T
+    first = max((float(places[0, 1]) for _, places, _ in curves.followed), default=np.inf)
+    name, is_logarithmic = measures.gauge.name, curves.up.log
+    if is_logarithmic and measures.gauge.quantity.power:
+        y = np.minimum(y, first + 4)
+    elif not is_logarithmic and name in ("objective", "gap", "heldout"):
+        y = np.append(np.minimum(y, 2.5 * first), [0.0] if (y < first / 2).any() else [])
+    elif not is_logarithmic and name == "ratio":
+        y = np.append(np.minimum(y, 2), [0, 1])
+    if not curves.across.log:
+        x = np.append(x, 0.0)
+    return Frame(*curves.across.span(x, 0.035), *curves.up.span(y, decades=True))
+
+
+def _rate(rate: float) -> str:
+    """Near 1, it is the digits of 1 − rate that count."""
+    if rate < 0.1 or rate > 2:
+        return f"{rate:.2g}"
+    return f"{rate:.{min(max(3, 2 - int(log10(abs(1 - rate) or 1))), 9)}f}"
+
+
+def _caption(state: ViewState, measures: Measures) -> str:
+    results, gauge, said = state.shown, measures.gauge, []
+    if gauge.name != state.scene.view.curve == "gap":
+        said.append("No optimum exists, so this is the objective.")
+    if gauge.quantity.many and state.model and state.selected in measures.series:
+        count, size = measures.series[state.selected].values.shape[1], state.model.problem.size
+        some = f": the {count} largest of {size}" if gauge.name == "weights" and count < size else ""
+        said.append(f"{results.names[state.selected]}{some}.")
+    rates = results.get(RATES) or ()
+    if state.scene.view.theory and state.selected < len(rates):
+        said.append(_constants(rates[0].theory))
+        described = range(len(rates)) if state.for_export else [state.selected]
+        said += (_compared(results.names[k], rates[k]) for k in described if rates[k].theory.spectrum)
+    return " ".join(filter(None, said))
+
+
+def _constants(theory: Theory) -> str:
+    spectrum = theory.spectrum
+    if spectrum is None:
+        return f"L = {theory.bound:.3g}. Without an optimum there is no κ, and no rate."
+    return (
+        f"L = {theory.bound:.3g}, L* = {spectrum.largest:.3g}, m* = {spectrum.smallest:.3g}, κ = {spectrum.kappa:.3g}."
+    )
+
+
+def _compared(name: str, rates: Rates) -> str:
+    measured, parts = rates.measured, []
+    if measured and measured.order < 1.1:
+        parts.append(f"rate {_rate(measured.rate)}")
+    if measured:
+        parts.append(f"order {measured.order:.1f}")
+    found = ", ".join(parts) or ("no steady rate" if rates.run.ending else "running")
+    if rates.predicted is not None:
+        predicted = f"rate {_rate(rates.predicted)}" if rates.predicted < 1 else "unstable"
+        return f"{name}: {found}; theory: {predicted}."
+    order = rates.run.plan.solver.order
+    return f"{name}: {found}; theory: {order}." if order else f"{name}: {found}."

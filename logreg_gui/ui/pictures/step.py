@@ -9,13 +9,14 @@ from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.analysis.viewpoint import thinned
 from logreg_gui.engine.plane import Frame
-from logreg_gui.ui.pictures.progress import FLOOR
 from logreg_gui.ui.pictures.surface import waiting
 from logreg_gui.ui.plotting.marks import DASHED, Lines, Mark, Markers, Symbol, Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
+
+FLOOR = 1e-11  # below this, rounding decides
 
 
 def step_picture(state: ViewState, width: float, height: float) -> Picture:

@@ -11,13 +11,13 @@ from logreg_gui.analysis.derived import LOSS_SURFACE, POSTERIOR, STEP
 from logreg_gui.analysis.loss_surface import Heights, LossSurface, ProjectedPath
 from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.engine.plane import Frame
+from logreg_gui.ui.pictures.paths import fan_of_paths, last_steps, milestones, travelled
 from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme, ramp
 from logreg_gui.weak_cache import weak_cache
 
-FADES = (0.35, 0.6, 1.0)
 MOST_DOTS = 60
 QUESTION_OPEN = "What do you expect?"
 
@@ -70,7 +70,12 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
         marks.append(Lines(rings, theme.rival, 1.8))
         keys.append(Key("Laplace, 1 and 2 s.d.", theme.rival))
     for k in state.back_to_front:
-        marks += _travelled(surface.paths[k], state.iterations[k], theme.solvers[k], k == state.selected)
+        path, run, iteration, colour = surface.paths[k], results.runs[k], state.iterations[k], theme.solvers[k]
+        marks += travelled(path, iteration, colour, k == state.selected)
+        if path.is_noisy:
+            marks.append(last_steps(run, iteration, heights.plane, colour))
+        elif k == state.selected or len(results.runs) == 2:
+            marks += milestones(run, iteration, heights.plane, heights.frame, surface.star, colour)
     start = heights.plane.project(results.run.weights[0])
     marks.append(Markers(start, start_symbol(theme)))
     if results.scene.start.by_hand and surface.paths[0].fidelity[0] < 0.9:
@@ -86,9 +91,10 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     if (step := results.get(STEP)) and state.scene.view.overlay:
         marks += _overlay(state, step, keys)
     axes = Axis(surface.labels[0]), Axis(surface.labels[1])
-    caption = "Shading: the likelihood alone. " * bool(heights.touching) + surface.caption
+    fan, about_fan = fan_of_paths(state, heights.plane)
+    caption = about_fan + "Shading: the likelihood alone. " * bool(heights.touching) + surface.caption
     frame = surface_frame(state, surface, width / height)
-    return Picture(frame, axes, _ground(heights, surface.paths, theme), marks, keys, caption=caption)
+    return Picture(frame, axes, [*_ground(heights, surface.paths, theme), *fan], marks, keys, caption=caption)
 
 
 def _before_the_run(state: ViewState, surface: LossSurface, aspect: float) -> Picture:
@@ -107,27 +113,7 @@ def _ground(heights: Heights, paths: tuple[ProjectedPath, ...], theme: Theme) ->
         Lines(heights.lines, theme.ink, 1, 0.2),
     ]
     marks += (Lines(lines, colour, 2.2) for lines, colour in zip(heights.touching or (), theme.classes))
-    return marks + [Lines(trail.places, colour, 1, 0.3) for trail, colour in zip(paths, theme.solvers)]
-
-
-def _travelled(trail: ProjectedPath, iteration: int, colour: str, selected: bool) -> list[Mark]:
-    """Where an iterate's true objective departs from the surface under it, the path fades."""
-    count = int(np.searchsorted(trail.iterations, iteration, side="right"))
-    places, marks = trail.places[:count], list[Mark]()
-    fades = np.searchsorted((0.25, 0.6), trail.fidelity[:count])
-    for fade in np.unique(fades[1:]):
-        on = fades == fade
-        on[:-1] |= on[1:]  # a segment takes the fade of the iterate that it leads to
-        marks.append(
-            Lines(
-                np.where(on[:, None], places, np.nan),
-                colour,
-                (2.1 if selected else 1.7) if count < 250 else 1,
-                FADES[fade],
-            )
-        )
-        marks.append(Markers(places[:MOST_DOTS][fades[:MOST_DOTS] == fade], Symbol("o", 5.2, colour), FADES[fade]))
-    return marks
+    return marks + [Lines(trail.places[: trail.joined], colour, 1, 0.3) for trail, colour in zip(paths, theme.solvers)]
 
 
 def _overlay(state: ViewState, inside: StepDetail, keys: list[Key]) -> list[Mark]:

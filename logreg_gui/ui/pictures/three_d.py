@@ -13,6 +13,7 @@ from logreg_gui.scene.sources import visible_frame
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import slice_caption
 from logreg_gui.ui.pictures.cloud import plotted
+from logreg_gui.ui.pictures.paths import dots as path_dots
 from logreg_gui.ui.pictures.points import class_symbol, diameters
 from logreg_gui.ui.pictures.surface import height_colours, star_symbol, start_symbol, waiting
 from logreg_gui.ui.plotting.marks import Area, Lines, Mark, Markers, Mesh, Pixels, Symbol, Text, outline
@@ -45,6 +46,11 @@ class Projector:
 
     def __call__(self, places: Array, heights: Array | float) -> Array:
         return self.turned(places, heights)[..., :2]
+
+    def clipped(self, places: Matrix, heights: Array) -> Matrix:
+        """What lies beside the box, or far over it, becomes NaN."""
+        inside = self.frame.holds(*places.T) & (heights < 2 * self.high - self.low)
+        return np.where(inside[:, None], self(places, heights), np.nan)
 
     def mesh(self, heights: Matrix, colours: Pixels, only: Array | None = None) -> Mesh:
         """Shade a grid of heights, and order its cells from back to front."""
@@ -96,6 +102,17 @@ def _reading(mesh: Mesh, name: str, heights: Matrix) -> Mesh:
     return replace(mesh, describe=lambda corner: f"{name}: {heights.flat[corner]:.4g}")
 
 
+def _subdivided(places: Matrix, heights: Array) -> tuple[Matrix, Array]:
+    """Cut the steps into pieces, so that one which leaves the box is drawn as far as its wall."""
+    steps = np.arange(len(places))
+    at = np.union1d(steps, np.linspace(0, min(len(places) - 1, 10), 300))
+    return np.column_stack([np.interp(at, steps, each) for each in places.T]), np.interp(at, steps, heights)
+
+
+def _known(places: Matrix) -> Matrix:
+    return places[np.isfinite(places[:, 0])]
+
+
 def surface_in_3d(state: ViewState, width: float, height: float) -> Picture:
     if state.model is None or (surface := state.shown.get(LOSS_SURFACE)) is None:
         return waiting(state, "The loss surface")
@@ -114,12 +131,20 @@ def surface_in_3d(state: ViewState, width: float, height: float) -> Picture:
     ]
     for k in state.back_to_front:
         trail = surface.paths[k]
-        path = project(trail.places, trail.objective)[trail.iterations <= state.iterations[k]]
-        marks += Lines(path, theme.solvers[k], 2.1), Markers(path[:60], Symbol("o", 5.2, theme.solvers[k]))
-        marks.append(Markers(path[-1], Symbol("o", 9, theme.solvers[k], theme.card)))
-    marks.append(Markers(project(heights.plane.project(run.weights[0]), run.objective[0]), start_symbol(theme)))
+        count = int(np.searchsorted(trail.iterations, state.iterations[k], side="right"))
+        places, objective = trail.places[:count], trail.objective[:count]
+        line = project.clipped(*_subdivided(places[: trail.joined], objective[: trail.joined]))
+        iterates = project.clipped(places, objective)
+        marks += (
+            Lines(line, theme.solvers[k], 1 if trail.is_noisy else 2.1),
+            *path_dots(trail, iterates, theme.solvers[k]),
+        )
+        marks.append(Markers(_known(iterates[-1:]), Symbol("o", 9, theme.solvers[k], theme.card)))
+    start = project.clipped(heights.plane.project(run.weights[:1]), run.objective[:1])
+    marks.append(Markers(_known(start), start_symbol(theme)))
     if surface.star is not None and state.shown.optimum:
-        marks.append(Markers(project(surface.star, state.shown.optimum.objective), star_symbol(theme)))
+        star = project.clipped(surface.star[None], np.array([state.shown.optimum.objective]))
+        marks.append(Markers(_known(star), star_symbol(theme)))
     caption = "Paths are at their true heights. " + surface.caption
     return project.picture(marks, (*surface.labels, "objective"), width / height, theme, caption)
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from logreg_gui.analysis.derived import STEP_LIMITS
 from logreg_gui.analysis.results import Request, Results
 from logreg_gui.analysis.timeline import Extent, Timeline
 from logreg_gui.limits import InputError
@@ -13,6 +14,7 @@ from logreg_gui.runtime.derived import Derived
 from logreg_gui.runtime.pacer import Pacer
 from logreg_gui.scene.document import Document
 from logreg_gui.scene.edits import clear, reconciled
+from logreg_gui.scene.experiments import EXPERIMENTS
 from logreg_gui.scene.history import History
 from logreg_gui.scene.race import with_rivals
 from logreg_gui.scene.scene import Scene, changed
@@ -52,6 +54,7 @@ class Session(QObject):
         self._gesture: Gesture | None = None
         self._also: tuple[Derived[Any], ...] = ()
         self._greeting = False
+        self._stopped_sweep: object = None
         self._announced: Scene | None = None
         self._was_playing = False
         self.clock, self.feed = FrameClock(self, self.pacer), ResultsFeed(self, self.pacer, self._request())
@@ -138,6 +141,24 @@ class Session(QObject):
         self.aspects[name] = aspect
         self._ask()
 
+    @property
+    def sweep_stopped(self) -> bool:
+        """Choosing another sweep starts it."""
+        return self._stopped_sweep is self.scene.view.sweep
+
+    def toggle_sweep(self) -> None:
+        self._stopped_sweep = None if self.sweep_stopped else self.scene.view.sweep
+        self._ask()
+
+    def experiment(self, name: str) -> None:
+        """One that needs other data is another document."""
+        scene = EXPERIMENTS[name](self.scene)
+        if scene.data is self.scene.data:
+            self.edit(name, lambda _: scene)
+            self.seek(None)
+        else:
+            self.load(name, scene)
+
     def seek(self, position: float | None) -> None:
         self.timeline.seek(position)
         self._ask()
@@ -171,7 +192,14 @@ class Session(QObject):
         scene, position = self.scene, self.timeline.position
         if position is not None and scene.view.clock == "iteration":
             position = int(position)
-        return Request(scene, (*self._also, *needs(in_view(scene.look))), gesture, position=position, **self.aspects)
+        return Request(
+            scene,
+            (*self._also, STEP_LIMITS, *needs(in_view(scene))),
+            gesture,
+            position=position,
+            sweep_stopped=self.sweep_stopped,
+            **self.aspects,
+        )
 
     def _ask(self) -> None:
         """Bring everything up to date after a change."""

@@ -11,9 +11,9 @@ from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.tabs.coefficients import CoefficientsPage
 from logreg_gui.ui.tabs.convergence import ConvergencePage
 from logreg_gui.ui.tabs.page import Page
-from logreg_gui.ui.tabs.path import PathPage
 from logreg_gui.ui.tabs.quality import QualityPage
 from logreg_gui.ui.tabs.step import StepPage
+from logreg_gui.ui.tabs.sweep import SweepPage
 from logreg_gui.ui.widgets.basic import Card, box, explain
 from logreg_gui.ui.widgets.toolbar import Toolbar
 
@@ -21,7 +21,7 @@ TABS: dict[str, tuple[str, str, type[Page]]] = {
     "convergence": ("Convergence", "How fast each solver closes in", ConvergencePage),
     "step": ("This step", "Why the selected solver went where it did", StepPage),
     "coefficients": ("Coefficients", "Estimates, tests and odds ratios", CoefficientsPage),
-    "path": ("λ path", "The weights and the cross-validated loss as λ varies", PathPage),
+    "sweep": ("Sweep", "Vary λ, a step size or any other number, and compare the outcomes", SweepPage),
     "quality": ("Quality", "Accuracy, ROC and calibration", QualityPage),
 }
 

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.scene import edits, sources
+from logreg_gui.scene.experiments import EXPERIMENTS
 from logreg_gui.scene.probe import toggle_probe
 from logreg_gui.scene.rows import put_back
 from logreg_gui.scene.scene import PANELS, Scene, changed
@@ -131,6 +132,7 @@ def run_commands(session: Session) -> list[Command]:
         Command("Run", "To the end", partial(session.seek, None), "End", yielding=True),
         Command("Run", "-"),
         Command("Run", "Race three solvers", session.race, "Ctrl+R"),
+        *(Command("Run/Experiments", name, partial(session.experiment, name)) for name in EXPERIMENTS),
         Command("Run", "Back to the opening scene", lambda: session.load("Opening scene", sources.opening_scene())),
     ]
 

@@ -1,0 +1,301 @@
+"""A Scene run again for each value of one or two of its numbers, coarse to fine.
+
+Each member is a Scene like any other, so this row stands apart from `derived`, whose rows it uses.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import groupby, product
+from math import ceil, floor, log10
+from time import perf_counter
+from typing import Any
+
+import numpy as np
+from msgspec import structs
+
+from logreg_gui.analysis import derived, solving
+from logreg_gui.analysis.lambda_path import cross_validate
+from logreg_gui.analysis.measures import mean_loss
+from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.results import Request, analyse
+from logreg_gui.analysis.sweep_member import Member, over_seeds
+from logreg_gui.engine.arrays import Array, Vector
+from logreg_gui.engine.driver import Driver, Outcome, Plan
+from logreg_gui.engine.ensemble import capacity, run_together
+from logreg_gui.engine.optimum import Optimum
+from logreg_gui.engine.spectrum import Theory
+from logreg_gui.runtime.derived import Derived, Previous, same
+from logreg_gui.runtime.scheduler import Scheduler
+from logreg_gui.scene.race import repeat_count, run_names, solver_of
+from logreg_gui.scene.scene import Look, Scene, SolverSpec, Swept, View, changed
+from logreg_gui.scene.variables import Variable, outcome_of, positions, swept, variables, with_values
+
+Cell = tuple[int, ...]  # a position among the values of each variable
+Key = tuple[int, Cell]  # a run of the race, and a cell
+STRIDES = 8, 4, 2, 1
+GIVE_UP_AFTER = 6.0  # seconds spent on members that fail, as a solver that never yields does
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """What a sweep runs."""
+
+    scene: Scene  # with the first cell's values, so that loading a member leaves it the same
+    over: tuple[Variable, ...]
+    values: tuple[tuple[float, ...], ...]
+    runs: tuple[int, ...]  # positions in the race; the fan and the map are of the first
+    validates: bool
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return tuple(map(len, self.values))
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        return sorted(product(*map(range, self.shape)), key=lambda cell: -stride_of(cell))
+
+    @property
+    def keeps_model(self) -> bool:
+        return all(variable.of_solver for variable in self.over)
+
+    def values_at(self, cell: Cell) -> tuple[float, ...]:
+        return tuple(values[k] for values, k in zip(self.values, cell))
+
+    def member_scene(self, position: int, cell: Cell) -> Scene:
+        return with_values(self.scene, position, self.over, self.values_at(cell))
+
+    def names(self, scene: Scene) -> dict[int, str]:
+        """Name the runs by what sets them apart, which the swept values do not."""
+        specs = (structs.replace(self.scene.solvers[k], label=scene.solvers[k].label) for k in self.runs)
+        return dict(zip(self.runs, run_names(list(specs))))
+
+    def matches(self, other: "Grid") -> bool:
+        return same(self._identity, other._identity)
+
+    @property
+    def _identity(self) -> tuple[object, ...]:
+        scene, table = self.scene, self.scene.data.table
+        rows = tuple(column.values for column in table.columns) if scene.data.sample else table
+        solvers = {k: scene.solvers[k] for k in self.runs}
+        fitted = changed(scene.data, "table", None), rows, scene.model, scene.start, scene.seed, scene.view.sweep.limit
+        return self.over, self.values, self.validates, solvers, fitted
+
+
+def stride_of(cell: Cell) -> int:
+    return next(stride for stride in STRIDES if not any(k % stride for k in cell))
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """The members that have finished."""
+
+    grid: Grid
+    members: Mapping[Key, Member] = field(default_factory=dict)
+    # For each cell of the first run, η as a share of the longest step that is stable at the optimum; or NaN.
+    instability: Array | None = None
+    theory: Theory | None = None  # where all members share it
+
+    @property
+    def progress(self) -> float:
+        return len(self.members) / (len(self.grid.cells) * len(self.grid.runs))
+
+    def outcomes(self, position: int, measure: str) -> Array:
+        """Return cells × (lowest, median, highest). NaN is not yet run, and infinity is without a value."""
+        found = np.full((*self.grid.shape, 3), np.nan)
+        for (run, cell), member in self.members.items():
+            if run == position:
+                found[cell] = member.spread(measure)
+        return found
+
+
+def _plain(scene: Scene) -> Scene:
+    """Leave out what changes no member."""
+    solvers = tuple(structs.replace(spec, label="", colour=None, draft=None) for spec in scene.solvers)
+    outcome = "validation" if outcome_of(scene) == "validation" else "iterations"
+    view = View(sweep=structs.replace(scene.view.sweep, over=swept(scene), outcome=outcome))
+    return changed(structs.replace(scene, solvers=solvers, view=view, look=Look(), pin=None), "start.by_hand", False)
+
+
+def lay_out(scene: Scene, model: Model, optimum: Optimum) -> Grid:
+    chosen, offered = swept(scene), variables(scene)
+    over = tuple(offered[each.name] for each in chosen)
+    runs = positions(scene, over)[: 1 if len(over) == 2 else None]
+    values = tuple(_values(each, offered[each.name], scene.solvers[runs[0]], model, optimum) for each in chosen)
+    # A run that cannot take these values is left out, as is one that differs from another only in them.
+    distinct: list[int] = []
+    for position in runs:
+        if all(_takes(scene, position, variable, its) for variable, its in zip(over, values)):
+            scene = with_values(scene, position, over, [each[0] for each in values])
+            if all(scene.solvers[position] != scene.solvers[other] for other in distinct):
+                distinct.append(position)
+    validates = outcome_of(scene) == "validation"
+    return Grid(scene, over, values, tuple(distinct[:1] if validates else distinct) or (runs[0],), validates)
+
+
+def _takes(scene: Scene, position: int, variable: Variable, values: Sequence[float]) -> bool:
+    own = variables(changed(scene, "selected", position))[variable.name].setting
+    return all(map(own.accepts, values))
+
+
+def _values(chosen: Swept, variable: Variable, spec: SolverSpec, model: Model, optimum: Optimum) -> tuple[float, ...]:
+    setting = variable.setting
+    least, most = setting.limits
+    if chosen.values:
+        kept = (min(max(value, least), most) for value in chosen.values)
+        return tuple(dict.fromkeys(round(value) if variable.whole else float(value) for value in kept))
+    low, high = setting.low, setting.high
+    if variable.path == "settings.step" and not spec.code:  # from a crawl to past the edge of stability
+        edge = max(Theory.of(model.problem, optimum).steps.values())
+        crawl = 100 if solver_of(spec).seeded else 3
+        low, high = 10.0 ** floor(log10(model.problem.safe_step / crawl)), _round_up(2.5 * edge)
+    elif setting.used:
+        high = min(high, model.problem.cases)
+    elif variable.path == "settings.beta" and not spec.code:
+        high = 0.96
+    low, high = low if chosen.low is None else chosen.low, high if chosen.high is None else chosen.high
+    values = variable.spaced(min(max(low, least), most), min(max(high, least), most), chosen.count)
+    if setting.used and chosen.low is None:  # such as the batches that the rows can be dealt into
+        values = tuple(dict.fromkeys(int(setting.used(value, model.problem.cases)) for value in values))
+    return values
+
+
+def _round_up(value: float) -> float:
+    power = 10.0 ** floor(log10(value))
+    return float(f"{ceil(value / power) * power:.1g}")
+
+
+def sweep(
+    scene: Scene, model: Model, optimum: Optimum, stopped: bool, previous: Sweep | None
+) -> Iterator[Sweep | None]:
+    """Yield after each member. Those that an earlier call finished are kept."""
+    grid = lay_out(scene, model, optimum)
+    found = replace(previous, grid=grid) if previous and previous.grid.matches(grid) else Sweep(grid)
+    yield found
+    if stopped:
+        return
+    runner = _Runner(grid, model, optimum)
+    members = dict(found.members)
+    waiting = [(run, cell) for cell in grid.cells for run in grid.runs if (run, cell) not in members]
+    if grid.keeps_model and found.instability is None:
+        found = replace(found, theory=Theory.of(model.problem, optimum))
+        yield from runner.predict(grid.cells)
+        found = replace(found, instability=runner.instability)
+    for finished in runner.run(waiting):
+        if finished:
+            members[finished[0]] = finished[1]
+        yield replace(found, members=dict(members)) if finished else None
+    if found.instability is None:
+        yield from runner.predict(grid.cells)
+        yield replace(found, members=members, instability=runner.instability)
+
+
+@dataclass(frozen=True, eq=False)
+class _Setup:
+    """All that a member needs but its solver."""
+
+    model: Model
+    start: Vector
+    optimum: Optimum
+
+    @cached_property
+    def heldout(self) -> Any:
+        return self.model.dataset.test and mean_loss(self.model, self.model.dataset.test)
+
+    @cached_property
+    def theory(self) -> Theory:
+        return Theory.of(self.model.problem, self.optimum)
+
+
+class _Runner:
+    def __init__(self, grid: Grid, model: Model, optimum: Optimum) -> None:
+        self.grid, self.instability = grid, np.full(grid.shape, np.nan)
+        self._shared = _Setup(model, model.start(grid.scene.start, grid.scene.seed), optimum)
+        keeps_data = not any(each.path.startswith(("data.", "model.holdout")) for each in grid.over)
+        self._scheduler = Scheduler({derived.DATASET: model.dataset} if keeps_data else {})
+
+    def _setup(self, scene: Scene) -> _Setup | str:
+        """Return why, if this member cannot be fitted."""
+        if self.grid.keeps_model:
+            return self._shared
+        wanted = derived.MODEL, derived.START, derived.UNCHECKED_OPTIMUM
+        results = analyse(Request(scene, wanted, race=False), self._scheduler)
+        if results.trouble:
+            return str(results.trouble)
+        return _Setup(results[derived.MODEL], results[derived.START], results[derived.UNCHECKED_OPTIMUM])
+
+    def _plan(self, scene: Scene, position: int) -> Plan:
+        plan = solving.plan(scene.solvers[position])
+        limit = scene.view.sweep.limit
+        return replace(plan, max_iter=min(limit, plan.solver.max_iter)) if limit and not plan.max_iter else plan
+
+    def predict(self, cells: Sequence[Cell]) -> Iterator[None]:
+        position = self.grid.runs[0]
+        if solver_of(self.grid.scene.solvers[position]).recurrence is None or self.grid.validates:
+            return
+        for cell in cells:
+            scene = self.grid.member_scene(position, cell)
+            setup = self._setup(scene)
+            if isinstance(setup, _Setup) and setup.theory.spectrum:
+                rule = self._plan(scene, position).recurrence(setup.model.problem)
+                if rule is None:
+                    return
+                self.instability[cell] = rule.eta * setup.theory.spectrum.largest / rule.stable_below
+            yield None
+
+    def run(self, keys: list[Key]) -> Iterator[tuple[Key, Member] | None]:
+        """Run together those that can, and then the others one by one."""
+        grid, problem, alone = self.grid, self._shared.model.problem, set(keys)
+        for position in grid.runs if grid.keeps_model and not grid.validates else ():
+            cells = [cell for run, cell in keys if run == position]
+            stages = groupby(cells, stride_of if len(grid.shape) == 2 else lambda cell: 1)
+            for stage in (list(cells) for _, cells in stages):
+                plans = [self._plan(grid.member_scene(position, cell), position) for cell in stage]
+                size = min(capacity(problem, plan) for plan in plans)
+                if size > 1 and plans[0].recurrence(problem):
+                    for first in range(0, len(stage), size):
+                        yield from self._together(position, stage[first : first + size], plans[first : first + size])
+                    alone -= {(position, cell) for cell in stage}
+        wasted, faults = dict.fromkeys(grid.runs, 0.0), dict[int, str]()
+        for position, cell in filter(alone.__contains__, keys):
+            if wasted[position] > GIVE_UP_AFTER:
+                yield (position, cell), Member(Outcome.NOT_RUN, fault=faults[position])
+                continue
+            began = perf_counter()
+            for member in self._alone(position, cell):
+                if member and member.fault and grid.scene.solvers[position].code:
+                    wasted[position] += perf_counter() - began
+                    faults[position] = member.fault
+                yield ((position, cell), member) if member else None
+
+    def _together(self, position: int, cells: list[Cell], plans: list[Plan]) -> Iterator[tuple[Key, Member] | None]:
+        setup = self._shared
+        rules = [rule for plan in plans if (rule := plan.recurrence(setup.model.problem))]
+        for ended in run_together(setup.model.problem, setup.start, plans, rules):
+            traced = len(self.grid.shape) == 1
+            yield ended and ((position, cells[ended[0]]), Member.of(ended[1], setup.optimum, setup.heldout, traced))
+
+    def _alone(self, position: int, cell: Cell) -> Iterator[Member | None]:
+        scene = self.grid.member_scene(position, cell)
+        setup, plan = self._setup(scene), self._plan(scene, position)
+        if isinstance(setup, str):
+            yield Member(Outcome.FAILED, fault=setup)
+            return
+        seeds: list[Member] = []
+        for offset in range(repeat_count(scene.solvers[position])):
+            seed = {"seed": int(plan.settings["seed"]) + offset} if offset else {}
+            driver = Driver(setup.model.problem, setup.start, replace(plan, settings={**plan.settings, **seed}))
+            while driver.ending is None:
+                driver.advance()
+                yield None
+            seeds.append(Member.of(driver.run, setup.optimum, setup.heldout, traced=len(cell) == 1 and not offset))
+        member = over_seeds(seeds)
+        if self.grid.validates:
+            member.outcomes["validation"] = [cross_validate(setup.model, scene.model)]
+        yield member
+
+
+# fmt: off
+SWEEP = Derived[Sweep]("sweep", sweep, derived.scene(_plain), derived.MODEL, derived.UNCHECKED_OPTIMUM,
+                       derived.request("sweep_stopped"), Previous())
+# fmt: on
