@@ -118,6 +118,7 @@ class LessonEditor(QDockWidget):
         prepare()
         self._player.set_editor_open(True)
         self._shown = None
+        self._note_arrival()
         self.show()
         self._tabs.setCurrentIndex(0)
         self._show()
@@ -126,6 +127,7 @@ class LessonEditor(QDockWidget):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._player.editor_open:
             self._player.set_editor_open(False)
+            self._note_arrival()
             self.list.queue.cancel()
             self.window().setFocus()
 
@@ -161,24 +163,27 @@ class LessonEditor(QDockWidget):
         self._show()
 
     def _follow(self) -> None:
-        player, history = self._player, self._session.history
-        if not player.shows_draft:
-            self._arrival = self._left_changed = None
+        self._note_arrival()
+        if not self._player.shows_draft:
             self._tabs.setCurrentIndex(0)
-            if player.lesson:
+            if self._player.lesson:
                 self.close()  # it would seem to edit the lesson that has just been opened
+        self._show()
+
+    def _note_arrival(self) -> None:
+        history = self._session.history
+        if not self._player.editing:
+            self._arrival = self._left_changed = None
         elif self._arrival is None or self._arrival[0] is not history:
             self._arrival, self._left_changed = (history, history.scene), None
-        self._show()
 
     def _show(self) -> None:
         draft = self._player.draft
         if self._left_changed and self._left_changed[0] not in draft.histories:
             self._left_changed = None
         shown = draft, draft.index, self._tabs.currentIndex(), self._session.theme, self._status()
-        if self.isHidden() or (
-            shown == self._shown and draft.lesson is self._lesson
-        ):  # it is called on every frame of a playing run
+        is_unchanged = shown == self._shown and draft.lesson is self._lesson  # as on every frame of a playing run
+        if self.isHidden() or is_unchanged:
             return
         self._shown, self._lesson = shown, draft.lesson
         self.status.say(self._status())

@@ -36,7 +36,7 @@ WORDS = {  # a label, a hint, and a height in lines
 def tick(name: str, tip: str, act: Callable[[bool], object]) -> QCheckBox:
     widget = QCheckBox(name)
     explain(widget, name, tip)
-    widget.clicked.connect(act)
+    widget.clicked.connect(lambda: act(widget.isChecked()))
     return widget
 
 
