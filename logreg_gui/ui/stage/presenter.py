@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QMainWindow, QPlainTextEdit, QWidget
 
+from logreg_gui.ui.panels.class_chips import choose_class
 from logreg_gui.ui.panels.timeline_bar import TimelineBar
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.stage.bar import StageBar
@@ -167,6 +168,10 @@ class Presenter(QObject):
     def type_digit(self, digit: int) -> None:
         self._show_digits(f"{self._digits}{digit}"[-MOST_DIGITS:])
         self._forgetting.start(DIGITS_WAIT)
+        session, chosen = self._session, (digit - 1) % 10
+        if session.interaction.tool in ("point", "spray", "select") and chosen < len(session.scene.data.classes):
+            choose_class(session, chosen)  # more likely than a jump, though Enter still makes one
+            self.typed.hide()
 
     def enter(self) -> None:
         """Go to the slide whose number was typed, or else forward."""

@@ -175,12 +175,12 @@ class Stage(QWidget):
         elif slide and presenting and len(panels) == 1 and self.width() > 1.2 * self.height():
             place = "beside"
         self.plots.show_panels(panels)
-        self._show_toolbars(ids)
         shows_loss = registry.FIGURES in ids or "surface" in panels or scene.start.by_hand
         about_solvers = is_about_solvers(scene, slide) or self.wants_controls
         self.figures.choose(shows_loss, about_solvers, stacked=place == "beside")
         session.interact(hides_paths=presenting and slide is not None and not about_solvers)
         self.strip.offer(ids)
+        self._show_toolbars(set(ids) - {field.id for field in self.strip.fields})
         self._move_parts(place)
         self._footer.setVisible(presenting and place != "alone")
         self._column.setVisible(slide is not None)
@@ -188,7 +188,7 @@ class Stage(QWidget):
         self._size_parts(place)
         self._fitted_for = self._footer_needs()
 
-    def _show_toolbars(self, ids: tuple[str, ...]) -> None:
+    def _show_toolbars(self, ids: set[str]) -> None:
         for toolbar in self.plots.findChildren(Toolbar):
             names = {toolbar.id, *(field.id for field in toolbar.findChildren(Field))}
             toolbar.setVisible(not self._session.theme.presenting or not names.isdisjoint(ids))

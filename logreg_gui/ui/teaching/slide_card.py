@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QBoxLayout, QFrame, QMenu, QScrollArea, QSizePolicy
 
 from logreg_gui.ui.pictures.catalogue import draw
@@ -69,7 +69,7 @@ class SlideCard(Card):
 
     def __init__(self, session: Session, player: LessonPlayer) -> None:
         super().__init__(session)
-        self._player, self._index = player, 0
+        self._player, self._moment = player, (0, False)
         self.title, self.text = ProseLabel(kind="headline"), ProseLabel(kind="prose")
         self.question, self.answer = ProseLabel(kind="question"), ProseLabel(kind="answer")
         self.question.setFrameShape(QFrame.Shape.StyledPanel)
@@ -121,10 +121,17 @@ class SlideCard(Card):
             if wanted <= limit:
                 break
         self._draw_figure()
-        if self._player.index != self._index:  # revealing an answer keeps the place
-            self._index = self._player.index
-            self.words.verticalScrollBar().setValue(0)
+        moment = self._player.index, self.session.concealed
+        if moment != self._moment:
+            is_revealed, self._moment = moment[0] == self._moment[0] and not moment[1], moment
+            QTimer.singleShot(0, self, self._show_answer if is_revealed else self._show_title)  # once it is laid out
         return min(wanted, most_height)
+
+    def _show_title(self) -> None:
+        self.words.verticalScrollBar().setValue(0)
+
+    def _show_answer(self) -> None:
+        self.words.ensureWidgetVisible(self.answer, 0, 0)
 
     def _write(self, place: Place) -> None:
         lesson, slide, asking = self._player.lesson, self._player.slide, self.session.concealed

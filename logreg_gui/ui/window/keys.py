@@ -4,10 +4,12 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication
 
 from logreg_gui.ui.window.menus import Command
 
 SHIFT, KEYPAD = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.KeypadModifier
+ENTER = Qt.Key.Key_Return, Qt.Key.Key_Enter
 
 
 def pressed(event: QKeyEvent) -> QKeySequence:
@@ -24,17 +26,25 @@ class Keys(QObject):
     def __init__(self, commands: Sequence[Command], parent: QObject) -> None:
         super().__init__(parent)
         self._commands = commands
+        self._claimed: list[Command] = []  # Qt asks who wants a key just before it delivers it
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() not in (QEvent.Type.ShortcutOverride, QEvent.Type.KeyPress):
             return False
         assert isinstance(event, QKeyEvent)
-        keys, bare = pressed(event), QKeySequence(event.key())
+        keys = pressed(event)
         matching = [command for command in self._commands if keys in command.key_sequences]
-        found = [command for command in matching if command.when and command.when()]
-        if event.type() == QEvent.Type.KeyPress:
+        if event.type() == QEvent.Type.ShortcutOverride:
+            # A box passes Enter on after it has used it.
+            is_used = event.key() in ENTER and QApplication.focusWidget() not in (watched, None)
+            self._claimed = [command for command in matching if command.when and command.when() and not is_used]
+            found = self._claimed
+        else:
+            bare = QKeySequence(event.key())
+            found = [command for command in matching if command in self._claimed]
             found += [command for command in matching if not command.when]  # no shortcut has caught it
             found += [command for command in self._commands if command.yielding and bare in command.key_sequences]
+            self._claimed = []
             if found:
                 found[0].act()
         if found:

@@ -17,9 +17,6 @@ def stage_commands(session: Session, appearance: Appearance, presenter: Presente
     def in_a_lesson() -> bool:
         return presenter.in_a_lesson
 
-    def digits_are_slides() -> bool:
-        return presenter.in_a_lesson and session.interaction.tool not in ("point", "spray", "select")
-
     def on_stage(label: str, act: Callable[[], object], keys: str) -> Command:
         return Command("", f"Presenting: {label}", act, keys, when=presenting)
 
@@ -38,7 +35,7 @@ def stage_commands(session: Session, appearance: Appearance, presenter: Presente
         Command("", "Presenting: one step back", partial(session.step, -1), "Shift+Left", when=in_a_lesson),
         Command("", "Presenting: go to the typed slide", presenter.enter, "Return; Enter", when=in_a_lesson),
         *(
-            Command("", f"Digit {k}", partial(presenter.type_digit, k), str(k), when=digits_are_slides, listed=False)
+            Command("", f"Digit {k}", partial(presenter.type_digit, k), str(k), when=in_a_lesson, listed=False)
             for k in range(10)
         ),
         Command("", "Cancel, or leave presenter mode", presenter.escape, "Esc", yielding=True),
