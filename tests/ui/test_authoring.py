@@ -88,7 +88,7 @@ def test_an_opened_slide_keeps_any_two_plots_its_tool_angle_and_controls(user, t
     user.menu("Lessons/Next slide")
     turn_to(user, 1)
     user.choose("Another plot", "Calibration")
-    for name in "Decision boundary", "Loss surface":
+    for name in "Boundary", "Loss surface":
         tick = user.find(name, user.window.findChild(LessonEditor))
         QTest.mouseClick(tick, LEFT, pos=QPoint(8, tick.height() // 2))
     controls = user.find("Controls")

@@ -47,8 +47,8 @@ class LessonEditor(QDockWidget):
         self.words = WordsForm(self._change)
         self._forms = self.words, ShowsForm(session, self._change), GoalsForm(session, self._change)
         self._tabs, self._pages = QTabBar(drawBase=False, expanding=True), QStackedWidget()
-        for title, form in zip(PAGES, self._forms):
-            page = QScrollArea(widgetResizable=True)
+        self._scrolls = [QScrollArea(widgetResizable=True) for _ in PAGES]
+        for title, form, page in zip(PAGES, self._forms, self._scrolls):
             page.setFocusPolicy(Qt.FocusPolicy.NoFocus)
             page.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
             page.setWidget(form)
@@ -83,6 +83,7 @@ class LessonEditor(QDockWidget):
         )
         self._undo = Button("Undo in the lesson", "", partial(write, LessonHistory.undo), "undo")
         self._redo = Button("Redo in the lesson", "", partial(write, LessonHistory.redo), "redo")
+        self._close = Button("Close the editor", "Close the editor", self.close, "close")
         self._put_back = Button("Put back", "Bring the last slide back as you found it", self._restore_last_slide)
         self._put_back.setObjectName("primary")
         self._save = Button(
@@ -96,17 +97,19 @@ class LessonEditor(QDockWidget):
     def _lay_out(self) -> None:
         adding = self._add, self._add_text, self._duplicate, self._delete
         slides = box(self.list, box(*adding, None, self._undo, self._redo, spacing=0), down=True)
+        self._slide_stops = self.list, *adding, self._undo, self._redo
+        self._footer = self._save_as, self._save
         self._slide_part = holder(box(self._tabs, self._pages, down=True))
         split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         split.addWidget(holder(slides))
         split.addWidget(self._slide_part)
         split.setSizes([4_000, 6_000])
         card = Card(self._session)
-        card.column.addLayout(box(self.name, Button("Close the editor", "Close the editor", self.close, "close")))
+        card.column.addLayout(box(self.name, self._close))
         card.column.addLayout(status := box(self.status, self._put_back))
         status.setStretch(0, 1)
         card.column.addWidget(split, 1)
-        card.column.addLayout(box(None, self._save_as, self._save))
+        card.column.addLayout(box(None, *self._footer))
         margin = box(card)
         margin.setContentsMargins(0, 7, 8, 7)
         self.setTitleBarWidget(QWidget())
@@ -123,6 +126,7 @@ class LessonEditor(QDockWidget):
         self._tabs.setCurrentIndex(0)
         self._show()
         self.words.entries["title"].setFocus()
+        self._scrolls[0].verticalScrollBar().setValue(0)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if self._player.editor_open:
@@ -133,7 +137,7 @@ class LessonEditor(QDockWidget):
 
     def add_view(self) -> None:
         """If the view was set up on a slide, that slide has changed too, which the author may not have meant."""
-        arrival = self._arrival if self._player.editing else None
+        arrival = self._arrival if self._tabs.currentIndex() == 0 else None
         self.open(self._player.add_slide)
         self._left_changed = arrival if arrival and arrival[0].scene != arrival[1] else None
         self._show()
@@ -152,11 +156,18 @@ class LessonEditor(QDockWidget):
 
     def _change(self, name: str, **fields: object) -> None:
         self._player.write(lambda draft: draft.change(name, **fields))
+        self._accept_scene()
+
+    def _accept_scene(self) -> None:
+        """Working on a slide's pages shows that its view is meant as it is."""
+        if self._arrival and self._arrival[0] is self._session.history:
+            self._arrival = self._session.history, self._session.scene
 
     def _go_to(self, index: int) -> None:
         self._player.begin(self._player.draft.document, index)
 
     def _turn_page(self, page: int) -> None:
+        self._accept_scene()
         self._pages.setCurrentIndex(page)
         if page and not self._player.shows_draft:  # these pages work on the slide in the window
             self._go_to(self._player.draft.index)
@@ -210,14 +221,13 @@ class LessonEditor(QDockWidget):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab goes through the editor in reading order, and then on to the window."""
-        stops = tab_stops([self.name.parentWidget() or self])
-        stops.sort(key=lambda widget: widget in (self._save_as, self._save))
+        form = self._forms[self._tabs.currentIndex()]
+        stops = tab_stops([self.name, self._close, self._put_back, *self._slide_stops, self._tabs, form, *self._footer])
         now = next((k for k, widget in enumerate(stops) if widget is self.focusWidget()), 0)
         following = now + (1 if forward else -1)
         if not 0 <= following < len(stops):
             return super().focusNextPrevChild(forward)
         stops[following].setFocus(Qt.FocusReason.TabFocusReason)
-        page = self._pages.currentWidget()
-        if isinstance(page, QScrollArea):
-            page.ensureWidgetVisible(stops[following])
+        if form.isAncestorOf(stops[following]):
+            self._scrolls[self._tabs.currentIndex()].ensureWidgetVisible(stops[following])
         return True

@@ -64,6 +64,7 @@ class GoalStatus(QWidget):
         self.goals.setText("<br>".join(_line(goal, measured, state.theme) for goal in slide.goals))
         self.verdict.setText(self._verdict(slide, state.scene, changes, measured))
         if self.heightForWidth(self.width()) != height:
+            self.updateGeometry()
             self.regrown.emit()
 
     @staticmethod

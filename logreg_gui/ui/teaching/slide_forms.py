@@ -96,7 +96,7 @@ class ShowsForm(QWidget):
         self._listed_for: object = None
         self._chosen: tuple[str, ...] = ()
         self._panels = {
-            panel: tick(PLOTS[panel], "Show this plot", partial(self._show_panel, panel))
+            panel: tick(PLOTS[panel].replace("Decision b", "B"), "Show this plot", partial(self._show_panel, panel))
             for panel in ("boundary", "surface")
         }
         self._tab = combo("Tab to show", "One of the tabs. Choose what it shows in the window", self._choose_tab)
@@ -112,7 +112,7 @@ class ShowsForm(QWidget):
         self.controls.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.controls.itemChanged.connect(self._tick_control)
         text_only, *others = self._switches.values()
-        plots = box(*self._panels.values(), spacing=0), box(self._tab, self._chart)
+        plots = box(*self._panels.values()), box(self._tab, self._chart)
         self._with_plots = holder(box(*plots, *others, label("Controls", "muted"), self.controls, down=True))
         column = box(text_only, self._with_plots, down=True)
         self.setLayout(column)
