@@ -1,6 +1,7 @@
 """Icons: QtAwesome's Material Design glyphs, and the classes' symbols."""
 
 from functools import cache
+from pathlib import Path
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
@@ -16,9 +17,17 @@ SIDE = 68
 
 
 @cache
+def _font() -> qtawesome.IconicFont:
+    """Load only this font. On Windows, `qtawesome.icon` would install all twelve in the user's profile, for good."""
+    folder = Path(qtawesome.__file__).with_name("fonts")
+    font, names = (next(folder.glob(f"materialdesignicons6-*.{suffix}")).name for suffix in ("ttf", "json"))
+    return qtawesome.IconicFont(("mdi6", font, names, str(folder)))
+
+
+@cache
 def glyph_icon(name: str, colour: str) -> QIcon:
     # As pixels, or every repaint of a button would run QtAwesome's Python.
-    return QIcon(qtawesome.icon(f"mdi6.{name}", color=colour).pixmap(SIDE, SIDE))
+    return QIcon(_font().icon(f"mdi6.{name}", color=colour).pixmap(SIDE, SIDE))
 
 
 def symbol_icon(symbol: Symbol) -> QIcon:
