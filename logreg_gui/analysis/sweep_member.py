@@ -7,12 +7,13 @@ import numpy as np
 
 from logreg_gui.analysis.measures import envelope, gaps
 from logreg_gui.analysis.verdict import failure
+from logreg_gui.analysis.viewpoint import thinned
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.driver import Ending, Outcome, Run
 from logreg_gui.engine.optimum import Optimum
 
-MOST_ON_PATH = 60
-COLUMNS = 80
+COLUMNS = 250
+STEPS_ON_PATH, STEPS_OF_A_WANDERER = 30, 6
 
 
 @dataclass(frozen=True)
@@ -38,9 +39,8 @@ MEASURES = {
 class Trace:
     """A run's curves, thinned with their envelope, and the first steps and the end of its path."""
 
-    iterations: Indices
-    passes: Vector
-    curves: dict[str, Vector]  # the objective; where they exist, the gap and the held-out loss
+    # The objective and, where they exist, the gap and the held-out loss: points × (iteration, passes, value).
+    curves: dict[str, Matrix]
     path: Matrix
 
 
@@ -90,18 +90,20 @@ def over_seeds(members: Sequence[Member]) -> Member:
 
 def _trace(run: Run, optimum: Optimum, heldout: Callable[[Matrix], Vector] | None) -> Trace:
     steps = np.arange(len(run.objective))
-    at = envelope(np.log1p(steps), run.objective, COLUMNS)
-    if len(at) < len(steps):  # it suits a linear axis too
-        at = np.union1d(at, envelope(steps, run.objective, COLUMNS))
-    curves = {"objective": run.objective[at]}
+
+    def curve(at: Indices, values: Vector) -> Matrix:
+        return np.column_stack([at, run.passes[at], values])
+
+    at, end = steps[:COLUMNS], len(steps)
+    while end > COLUMNS:  # the plot may show the whole run, or any first part of it
+        at, end = np.union1d(at, envelope(steps[:end], run.objective[:end], COLUMNS)), end // 3
+    curves = {"objective": curve(at, run.objective[at])}
     if not optimum.separation:
-        curves["gap"] = gaps(run.objective[at], optimum)
+        curves["gap"] = curve(at, gaps(run.objective[at], optimum))
+    sparse = thinned(len(steps), 2 * STEPS_ON_PATH)
     if heldout:
-        curves["heldout"] = np.concatenate(
-            [heldout(some) for some in np.array_split(run.weights[at], -(-len(at) // 8))]
-        )
-    on_path = steps[:MOST_ON_PATH]
-    if len(steps) > MOST_ON_PATH and (np.diff(run.objective[MOST_ON_PATH:]) <= 1e-9 * run.objective[0]).all():
-        # A steady descent can be drawn with gaps. An orbit or noise cannot.
-        on_path = np.union1d(on_path, np.geomspace(MOST_ON_PATH, steps[-1], 30).round().astype(np.intp))
-    return Trace(at, run.passes[at], curves, run.weights[on_path])
+        curves["heldout"] = curve(sparse, np.concatenate([heldout(run.weights[k : k + 1]) for k in sparse]))
+    # A steady descent can be drawn with gaps. An orbit or noise cannot, and would only hide the others.
+    if (np.diff(run.objective[STEPS_ON_PATH:]) <= 1e-9 * run.objective[0]).all():
+        return Trace(curves, run.weights[sparse])
+    return Trace(curves, run.weights[: STEPS_ON_PATH if run.ending is Ending.RULE else STEPS_OF_A_WANDERER])

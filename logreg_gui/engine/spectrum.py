@@ -7,6 +7,7 @@ import numpy as np
 
 from logreg_gui.checkpoint import apart
 from logreg_gui.engine.arrays import Array, Matrix, Vector, norm
+from logreg_gui.engine.links import Cloglog
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.problem import Problem
 
@@ -51,16 +52,18 @@ class Spectrum:
 class Theory:
     bound: float  # L
     spectrum: Spectrum | None  # unless there is no optimum
+    is_bounded: bool = True  # otherwise L is only typical, and promises nothing
 
     @classmethod
     def of(cls, problem: Problem, optimum: Optimum) -> "Theory":
-        return cls(1 / problem.safe_step, spectrum_at(problem, optimum))
+        is_bounded = not isinstance(getattr(problem.likelihood, "link", None), Cloglog)
+        return cls(1 / problem.safe_step, spectrum_at(problem, optimum), is_bounded)
 
     @property
     def steps(self) -> dict[str, float]:
         """Gradient descent's landmarks: the safe step, the limit from any start, and the limit at the optimum."""
         local = {"2/L*": 2 / self.spectrum.largest} if self.spectrum else {}
-        return {"1/L": 1 / self.bound, "2/L": 2 / self.bound} | local
+        return {"1/L": 1 / self.bound} | ({"2/L": 2 / self.bound} if self.is_bounded else {}) | local
 
 
 def spectrum_at(problem: Problem, optimum: Optimum) -> Spectrum | None:

@@ -83,7 +83,7 @@ class Variable:
             own = _numbers(scene, position)[self.name]
             if own.only_if and not own.applies(settings_of(scene.solvers[position])):
                 switch, choices = own.only_if
-                choice = "fixed" if "fixed" in choices else choices[0]
+                choice = next(each for each in ("safe", "fixed", *choices) if each in choices)
                 scene = changed(scene, f"solvers.{position}.settings.{switch}", choice)
         return changed(scene, self.path_in(position), value)
 

@@ -31,6 +31,11 @@ def member_colours(grid: Grid, theme: Theme) -> list[str]:
     return [f"#{colour & 0xFFFFFF:06x}" for colour in value_colours(theme)[(shares * 255).astype(np.intp)].tolist()]
 
 
+def in_a_sentence(grid: Grid) -> str:
+    label = grid.over[0].label
+    return label.lower() if label.istitle() and label.isalpha() else label
+
+
 def spelled(grid: Grid, cell: tuple[int, ...]) -> str:
     values = grid.values_at(cell)
     texts = (f"{value:,}" if isinstance(value, int) else f"{float(f'{value:.3g}'):g}" for value in values)

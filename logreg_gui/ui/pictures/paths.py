@@ -8,7 +8,7 @@ from logreg_gui.analysis.sweep import Sweep
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.driver import Run
 from logreg_gui.engine.plane import Frame, Plane
-from logreg_gui.ui.pictures.members import member_colours, shown_sweep, spelled, traces_of
+from logreg_gui.ui.pictures.members import in_a_sentence, member_colours, shown_sweep, spelled, traces_of
 from logreg_gui.ui.plotting.marks import Lines, Mark, Markers, Symbol, Text
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
@@ -62,12 +62,12 @@ def fan_of_paths(state: ViewState, plane: Plane) -> tuple[list[Mark], str]:
     """Return a sweep's paths, and what to say of them."""
     path, sweep = state.shown.get(PATH), shown_sweep(state, 1)
     if path and path.optima.shape[1] == plane.basis.shape[1]:
-        line = Lines(plane.project(path.optima), state.theme.warning, 1.6, name="the optimum, as λ varies")
-        return [line], "The line from zero is the optimum as λ falls. "
+        line = Lines(plane.project(path.optima), state.theme.warning, 1.2, name="the optimum, as λ varies")
+        return [line], "The thin line is the optimum as λ varies. "
     if sweep is None or sweep.grid.over[0].path.startswith("model.settings"):  # other terms have other weights
         return [], ""
     own_surfaces = "" if sweep.grid.keeps_model else ", which has a surface of its own"
-    return _fan(sweep, plane, state.theme), f"A thin path for each {sweep.grid.over[0].label}{own_surfaces}. "
+    return _fan(sweep, plane, state.theme), f"A thin path for each value of {in_a_sentence(sweep.grid)}{own_surfaces}. "
 
 
 @weak_cache(1)

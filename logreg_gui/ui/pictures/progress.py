@@ -86,6 +86,10 @@ def _curves(results: Results, unit: str, log_clock: bool, log_curve: bool, theme
             _add_prediction(curves, state, position, series, rates[position], measures)
     if name == "spectrum" and theory:
         _add_limits(curves, state, theory)
+    seeds = {len(each.seeds) for each in measures.series.values() if each.seeds is not None}
+    if seeds:
+        up_to = "up to " if len(seeds) > 1 else ""
+        curves.keys.append(Key(f"median and range of {up_to}{counted(max(seeds), 'seed')}", theme.muted))
     curves.keys = list(dict.fromkeys(curves.keys))
     curves.frame = _frame(curves, measures)
     return curves
@@ -120,7 +124,6 @@ def _add_run(curves: Curves, state: ViewState, position: int, series: Series) ->
         area = band(curves.across.place(times), curves.up.place(lowest), curves.up.place(highest), colour, 0.2)
         curves.marks.append(area)
         curves.extent.append(area.outline)
-        curves.keys.append(Key(f"median and range of {counted(len(series.seeds), 'seed')}", colour))
     _follow(curves, position, _places(curves, times, values), colour, state.shown.names[position])
 
 
@@ -176,7 +179,7 @@ def _add_prediction(
 
 
 def _add_limits(curves: Curves, state: ViewState, theory: Theory) -> None:
-    limits = {"L": theory.bound}
+    limits = {"L": theory.bound} if theory.is_bounded else {}
     if theory.spectrum:
         limits |= {"L*": theory.spectrum.largest, "m*": theory.spectrum.smallest}
     for label, value in limits.items():
@@ -193,7 +196,7 @@ def _frame(curves: Curves, measures: Measures) -> Frame:
     if is_logarithmic and measures.gauge.quantity.power:
         y = np.minimum(y, first + 4)
     elif not is_logarithmic and name in ("objective", "gap", "heldout"):
-        y = np.append(np.minimum(y, 2.5 * first), [0.0] if (y < first / 2).any() else [])
+        y = np.append(np.minimum(y, 2.5 * first), [0.0] if (y < first / 4).any() else [])
     elif not is_logarithmic and name == "ratio":
         y = np.append(np.minimum(y, 2), [0, 1])
     if not curves.across.log:
@@ -225,12 +228,10 @@ def _caption(state: ViewState, measures: Measures) -> str:
 
 
 def _constants(theory: Theory) -> str:
-    spectrum = theory.spectrum
+    spectrum, bound = theory.spectrum, f"L = {theory.bound:.3g}" if theory.is_bounded else "This link has no L"
     if spectrum is None:
-        return f"L = {theory.bound:.3g}. Without an optimum there is no κ, and no rate."
-    return (
-        f"L = {theory.bound:.3g}, L* = {spectrum.largest:.3g}, m* = {spectrum.smallest:.3g}, κ = {spectrum.kappa:.3g}."
-    )
+        return f"{bound}. There is no curved optimum, so no κ and no rate."
+    return f"{bound}, L* = {spectrum.largest:.3g}, m* = {spectrum.smallest:.3g}, κ = {spectrum.kappa:.3g}."
 
 
 def _compared(name: str, rates: Rates) -> str:

@@ -2,16 +2,18 @@
 
 import numpy as np
 
-from logreg_gui.analysis.measures import QUANTITIES
+from logreg_gui.analysis.measures import QUANTITIES, envelope
 from logreg_gui.analysis.sweep import Grid, Sweep
-from logreg_gui.analysis.sweep_member import MEASURES
+from logreg_gui.analysis.sweep_member import MEASURES, Trace
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import counted
 from logreg_gui.scene.race import repeat_count
+from logreg_gui.scene.scene import MAX_SWEPT
 from logreg_gui.scene.variables import outcome_of
 from logreg_gui.ui.pictures.measuring import Ruler, is_noisy
 from logreg_gui.ui.pictures.members import (
+    in_a_sentence,
     member_colours,
     obstacle,
     ruler_of,
@@ -22,12 +24,14 @@ from logreg_gui.ui.pictures.members import (
 )
 from logreg_gui.ui.pictures.surface import star_symbol, waiting
 from logreg_gui.ui.plotting.compound import band
-from logreg_gui.ui.plotting.marks import Lines, Mark, Markers, Rule, Symbol
+from logreg_gui.ui.plotting.marks import DOTTED, Lines, Mark, Markers, Rule, Symbol, Text
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture, message
+from logreg_gui.ui.plotting.scales import round_step
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 from logreg_gui.weak_cache import weak_cache
 
+COLUMNS = 120
 HEADROOM = 0.3  # of the range: for the row of members without a value, and for the labels of limits over that
 
 
@@ -46,27 +50,34 @@ def _fan(sweep: Sweep, run_name: str, measure: str, log_clock: bool, with_bar: b
     name = next(name for name in wanted if all(name in trace.curves for trace in traces.values()))
     unit = "passes" if measure == "passes" else "iteration"
     across, up = Ruler.of_clock(unit, log_clock), Ruler(QUANTITIES[name].label, QUANTITIES[name].log)
-    lines, ends, arrivals = list[Lines](), [1.0], []
-    for k, trace in traces.items():
-        times = trace.passes if unit == "passes" else trace.iterations
-        places = np.column_stack([across.place(times), up.place(trace.curves[name])])
-        noisy = is_noisy(places[:, 1])
-        lines.append(Lines(places, colours[k], 1 if noisy else 1.4, 0.4 if noisy else 1, name=spelled(grid, (k,))))
-        ends.append(times[-1])
-        if np.isfinite(sweep.members[grid.runs[0], (k,)].spread("iterations")[1]):
-            arrivals.append(times[-1])
-    # Runs that never arrive would squash those that do.
-    is_race = measure in ("iterations", "passes") and arrivals and not across.log
-    end = max(1.2 * float(np.quantile(arrivals, 0.8)), 2) if is_race else max(ends)
+    clock = 1 if unit == "passes" else 0
+    ends = {k: float(trace.curves[name][-1, clock]) for k, trace in traces.items()}
+    arrivals = [end for k, end in ends.items() if np.isfinite(sweep.members[grid.runs[0], (k,)].spread("passes")[1])]
+    end = max([1.0, *ends.values()])
+    if measure in ("iterations", "passes") and arrivals and not across.log:  # the slowest would squash the rest
+        end = min(end, round_step(max(float(np.quantile(arrivals, 0.8)), 2)))
+    lines = [_line(trace, name, clock, across, up, end, colours[k], spelled(grid, (k,))) for k, trace in traces.items()]
     heights = np.concatenate([[], *(line.places[:, 1] for line in lines)])
-    first = max((line.places[0, 1] for line in lines), default=0.0)
+    first = max((up.place(trace.curves[name][0, 2]) for trace in traces.values()), default=0.0)
     heights = np.minimum(heights, first + 3 if up.log else 2.5 * first)
-    frame = Frame(*across.span(across.place([0, 1, min(end, max(ends))]), 0.03), *up.span(heights, decades=True))
+    frame = Frame(*across.span(across.place([0, 1, end]), 0.03), *up.span(heights, decades=True))
     axes = across.axis(*frame[:2], most=4), up.axis(*frame[2:], grid=up.log)
     bar = _bar(grid, theme) if with_bar else None
     seed = ", first seed" * (repeat_count(grid.scene.solvers[grid.runs[0]]) > 1)
-    caption = f"{run_name}{seed}, for each value of {grid.over[0].label}."
+    caption = f"{run_name}{seed}, for each value of {in_a_sentence(grid)}."
     return Picture(frame, axes, lines, bar=bar, caption=caption)
+
+
+@weak_cache(MAX_SWEPT)
+def _line(trace: Trace, name: str, clock: int, across: Ruler, up: Ruler, end: float, colour: str, label: str) -> Lines:
+    """Thin what is in view evenly, so that steady noise looks steady."""
+    times = trace.curves[name][:, clock]
+    places = np.column_stack([across.place(times), up.place(trace.curves[name][:, 2])])
+    cut = int(np.searchsorted(times, end)) + 1
+    parts = (places[int(across.log) : cut], COLUMNS), (places[cut:], COLUMNS // 8)
+    places = np.vstack([part[envelope(part[:, 0], part[:, 1], columns)] for part, columns in parts])
+    noisy = is_noisy(places[:, 1])
+    return Lines(places, colour, 1 if noisy else 1.4, 0.35 if noisy else 1, name=label)
 
 
 def _bar(grid: Grid, theme: Theme) -> ColourBar | None:
@@ -94,7 +105,7 @@ def outcome_picture(state: ViewState, width: float, height: float) -> Picture:
     top_row = top + HEADROOM * (top - bottom) / 6
     frame = Frame(*across.span(x), bottom, top + lacking * HEADROOM * (top - bottom))
     names, is_race = grid.names(state.shown.scene), len(grid.runs) > 1
-    marks, keys = _limits(sweep, across, frame, theme), list[Key]()
+    (marks, said), keys = _limits(sweep, across, frame, theme), list[Key]()
     for position, values in reversed(outcomes.items()):
         colour = theme.solvers[position] if is_race else theme.muted
         lowest, median, highest = up.place(values[order]).T
@@ -111,10 +122,10 @@ def outcome_picture(state: ViewState, width: float, height: float) -> Picture:
     if best is not None:
         place = np.array([x[best], up.place(outcomes[grid.runs[0]][best, 1])])
         marks.append(Markers(place, star_symbol(theme), name="best"))
+        said.append(f"Best at {spelled(grid, (best,))}.")
     now = grid.over[0].read(state.scene, grid.runs[0]) if len(state.scene.solvers) > grid.runs[0] else None
     if now is not None and not state.for_export and np.isfinite(across.place(now)):
         marks.append(Rule(float(across.place(now)), theme.warning, width=1.6, alpha=0.7, dash=()))
-    said = [] if best is None else [f"Best at {spelled(grid, (best,))}."]
     if lacking:
         said.append(f"×: {measure.missing}.")
     if (seeds := repeat_count(grid.scene.solvers[grid.runs[0]])) > 1:
@@ -140,20 +151,21 @@ def _best(medians: Vector, order: Vector) -> int | None:
     return int(order[lowest]) if is_inside else None
 
 
-def _limits(sweep: Sweep, across: Ruler, frame: Frame, theme: Theme) -> list[Mark]:
-    """Mark where theory says that the optimum stops attracting."""
-    grid, marks = sweep.grid, list[Mark]()
-    if sweep.instability is None or np.isnan(sweep.instability).any():
-        return marks
+def _limits(sweep: Sweep, across: Ruler, frame: Frame, theme: Theme) -> tuple[list[Mark], list[str]]:
+    """Mark where theory says that the optimum stops attracting, and say so."""
+    grid, marks, said = sweep.grid, list[Mark](), list[str]()
+    if sweep.instability is None or not (sweep.instability > 0).all():
+        return marks, said
     order = np.argsort(grid.values[0])
     x, excess = across.place(grid.values[0])[order], np.log(sweep.instability[order])
-    label = "edge of stability"
-    if grid.over[0].path == "settings.step" and sweep.theory:
-        edge = grid.values[0][0] / sweep.instability[0]
-        if np.isclose(edge, sweep.theory.steps.get("2/L*", 0)):
-            label = f"2/L* = {edge:.3g}"
-            marks.append(Rule(float(across.place(sweep.theory.steps["2/L"])), theme.muted, label="2/L", alpha=0.6))
+    steps = sweep.theory.steps if sweep.theory and grid.over[0].path == "settings.step" else {}
     for k in np.flatnonzero((excess[:-1] < 0) != (excess[1:] < 0)):
-        place = x[k] + (x[k + 1] - x[k]) * excess[k] / (excess[k] - excess[k + 1])
-        marks.append(Rule(float(place), theme.ink, label=label))
-    return [mark for mark in marks if isinstance(mark, Rule) and frame.left < mark.at < frame.right]
+        place = float(x[k] + (x[k + 1] - x[k]) * excess[k] / (excess[k] - excess[k + 1]))
+        is_plain = np.isclose(across.value(place), steps.get("2/L*", 0))
+        marks.append(Rule(place, theme.ink, label="2/L*" if is_plain else "edge"))
+        name = "2/L*" if is_plain else f"Theory's edge of stability: {grid.over[0].label}"
+        said.append(f"{name} = {across.value(place):.3g}.")
+        safe = float(across.place(steps.get("2/L", np.nan)))
+        if is_plain and frame.left < safe:
+            marks += Rule(safe, theme.muted, dash=DOTTED), Text((safe, frame.top), "2/L", theme.muted, (1, 0), size=11)
+    return marks, said

@@ -80,7 +80,7 @@ def _map(sweep: Sweep, run_name: str, name: str, theme: Theme) -> Picture:
         return f"{spelled(grid, cell)}\n{'not run yet' if np.isnan(value) else found}"
 
     marks: list[Mark] = [replace(image, pixels=pixels[np.ix_(rows, columns)], describe=describe)]
-    said = [f"{run_name}."]
+    said = []
     if sweep.progress == 1 and np.isfinite(outcomes).any():
         best = tuple(map(int, np.unravel_index(outcomes.argmin(), grid.shape)))
         marks.append(Markers(np.array([x[best[0]], y[best[1]]]), star_symbol(theme), name="best"))
@@ -90,10 +90,10 @@ def _map(sweep: Sweep, run_name: str, name: str, theme: Theme) -> Picture:
         edge = contours(x[by_x], y[by_y], np.log(sweep.instability[np.ix_(by_x, by_y)]).T, [0.0])
         if np.isfinite(edge).any():
             marks.insert(1, Lines(edge, theme.ink, 2, dash=DASHED, name="edge of stability"))
-            said.append("Dashed: theory's edge of stability.")
+            said.insert(0, "Dashed: theory's edge of stability.")
     if np.isinf(filled).any():
         limit = grid.scene.solvers[grid.runs[0]].max_iter or grid.scene.view.sweep.limit
         within = f" in {limit:,} iterations" if limit and name in ("iterations", "passes") else ""
         said.append(f"Grey: {measure.missing}{within}.")
     axes = across.axis(left, right), up.axis(bottom, top)
-    return Picture(frame, axes, marks, bar=bar, caption=" ".join(said))
+    return Picture(frame, axes, marks, bar=bar, caption=" ".join([*said, f"The solver is {run_name}."]))

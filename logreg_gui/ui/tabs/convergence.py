@@ -36,7 +36,7 @@ def shown_curve(session: Session, scene: Scene) -> str:
 class ConvergencePage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._caption = Caption(1)
+        self._caption = Caption(2, wraps=False)
         self.plot = LivePlot(session, "convergence", "Convergence", self._caption)
         self.plot.key = lambda state: (state.scene.view, state.position is None)
         self.plot.on_press(self._press)

@@ -119,7 +119,7 @@ class SweepPage(Page):
         for button in self._stop, self.best:
             button.setObjectName("primary")
         controls, footer = box(*choices, self._more), box(self._caption, self._stop, self.best)
-        for k, share in enumerate((3, 3, 6)):
+        for k, share in enumerate((4, 4, 11)):
             controls.setStretch(k, share)
         footer.setStretch(0, 1)
         self._pair = box(*self.plots)
