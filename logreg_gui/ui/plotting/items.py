@@ -22,7 +22,7 @@ FAR = 10_000  # pixels; Qt's rasteriser misbehaves well beyond the window
 
 
 def polygon(pixels: Matrix) -> QPolygonF:
-    return pg.functions.arrayToQPolygonF(pixels[:, 0], pixels[:, 1])
+    return pg.functions.arrayToQPolygonF(pixels[:, 0], pixels[:, 1]) if len(pixels) else QPolygonF()
 
 
 def shortened(places: Matrix, view: Viewport) -> Matrix:
