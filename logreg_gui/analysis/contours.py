@@ -13,10 +13,15 @@ NO_LINES = np.empty((0, 2))
 
 def contours(x: Vector, y: Vector, heights: Matrix, levels: Iterable[float]) -> Matrix:
     """Return the lines as one array of points × 2, with a row of NaN between pieces."""
+    return joined(level_lines(x, y, heights, levels))
+
+
+def level_lines(x: Vector, y: Vector, heights: Matrix, levels: Iterable[float]) -> list[Matrix]:
+    """As `contours`, but with an array for each level."""
     generator = contour_generator(
         *_mesh(x.tobytes(), y.tobytes()), heights, line_type="ChunkCombinedNan", corner_mask=False
     )
-    return joined(generator.lines(level)[0][0] for level in levels)
+    return [joined(generator.lines(level)[0]) for level in levels]
 
 
 @lru_cache(4)

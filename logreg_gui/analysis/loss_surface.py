@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from logreg_gui.analysis.contours import NO_LINES, contours
+from logreg_gui.analysis.contours import NO_LINES, contours, joined, level_lines
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.viewpoint import Viewpoint, sane_path, thinned
 from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector
@@ -30,8 +31,12 @@ class Heights:
     objective: Matrix
     relief: float
     shade: Matrix  # from 0 to 1: the objective or, where the penalty is shown apart, the likelihood
-    lines: Matrix
+    level_lines: dict[float, Matrix]  # of what `shade` shows
     touching: tuple[Matrix, Matrix] | None  # the likelihood's and the penalty's level lines through the optimum
+
+    @cached_property
+    def lines(self) -> Matrix:
+        return joined(self.level_lines.values())
 
     def objective_under(self, places: Matrix) -> Vector:
         frame, last = self.frame, RESOLUTION - 1
@@ -81,7 +86,8 @@ def compute_heights(model: Model, viewpoint: Viewpoint, hurry: bool) -> Heights:
     relief = min(float(shown.max()) - floor, 12 * (float(np.median(shown[::4, ::4])) - floor) or np.inf)
     relief = max(relief, 1e-12 * floor, 1e-300)
     shade = np.minimum((shown - floor) / relief, 1).astype(np.float32) ** np.float32(SHADING)
-    lines = contours(x, y, shown, floor + relief * (np.arange(1, CONTOURS) / CONTOURS) ** (1 / SHADING))
+    levels = (floor + relief * (np.arange(1, CONTOURS) / CONTOURS) ** (1 / SHADING)).tolist()
+    lines = dict(zip(levels, level_lines(x, y, shown, levels)))
     return Heights(plane, frame, objective, relief, shade, lines, touching)
 
 

@@ -10,6 +10,7 @@ import pytest
 from msgspec.structs import replace
 from PySide6.QtTest import QTest
 
+from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.scene import files
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.scene import SolverSpec, changed
@@ -150,3 +151,15 @@ def test_the_class_gets_the_second_screen_and_type_follows_a_swap(lesson, tmp_pa
         ["hall", 42, True, "Go slowly.", "Three"],
         ["desk", 28, True, "Go slowly.", "Three"],
     ]
+
+
+def test_contours_say_their_values_and_the_legend_is_off_the_plot(teacher):
+    teacher.window.player.go_to(1)
+    teacher.settle()
+    problem, plane = teacher.results.model.problem, teacher.results.get(LOSS_SURFACE).heights.plane
+    labels = marks(teacher.surface, Text)
+    assert len(labels) >= 3
+    for label in labels:
+        assert float(label.text) == pytest.approx(problem.at(plane.weights(label.place)).objective, rel=0.02)
+    assert teacher.map.chart.legend_row.isVisible() and not teacher.map.chart.legend.isVisible()
+    assert teacher.map.chart.legend_row.geometry().bottom() <= teacher.map.chart.area.top() + 1

@@ -113,6 +113,8 @@ class SurfaceCard(Card):
 
     def _iterate_under(self, surface: LossSurface, pointer: Pointer) -> tuple[int, int] | None:
         """Return a solver and one of its iterations."""
+        if not self.session.state.shows_paths:
+            return None
         distances = [pointer.distances(trail.places) for trail in surface.paths]
         solver = min(self.session.state.back_to_front[::-1], key=lambda k: distances[k].min())
         if distances[solver].min() > self.session.theme.px(GRAB):

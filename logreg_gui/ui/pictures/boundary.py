@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from logreg_gui.analysis.contours import borders, contours, ellipse, joined
+from logreg_gui.analysis.contours import borders, contours, ellipse, joined, level_lines
 from logreg_gui.analysis.derived import NAIVE_BAYES, POSTERIOR, PREDICTION, ROWS_ON_SLICE, SVM, WITH_ALL_ROWS
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.slices import Slice
@@ -17,6 +17,7 @@ from logreg_gui.ui.pictures.cloud import Cloud, plotted
 from logreg_gui.ui.pictures.handles import hand_marks
 from logreg_gui.ui.pictures.points import class_keys, count_caption, error_ring, left_out_marks, point_marks, ringed
 from logreg_gui.ui.pictures.probe import probe_marks
+from logreg_gui.ui.pictures.regions import CONTOUR_PROBABILITIES
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Image, Lines, Mark, Symbol, Viewport
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
@@ -25,7 +26,6 @@ from logreg_gui.ui.theme import blend, packed, ramp, rgb
 from logreg_gui.weak_cache import weak_cache
 
 GRID, COARSE_GRID = 113, 48
-CONTOUR_PROBABILITIES = (0.1, 0.25, 0.75, 0.9)
 FAN = 20  # boundaries drawn from the posterior
 
 
@@ -40,10 +40,10 @@ def boundary_picture(state: ViewState, width: float, height: float) -> Picture:
     if model:
         grid = regions.section(model, scene, frame, GRID, GRID)
         z = grid.predictor(state.weights())
-        marks += _map(state, grid, z)
         lines = (
             _posterior_fan(state, model, frame, keys) + _rivals(state, grid, keys) + _boundaries(state, grid, z, keys)
         )
+        marks += _map(state, grid, z, view, [cloud.places, *(each.places for each in lines if isinstance(each, Lines))])
         # A crowd of dots would bury the lines.
         marks += points + lines if isinstance(next(iter(points), None), Image) else lines + points
     else:
@@ -52,7 +52,7 @@ def boundary_picture(state: ViewState, width: float, height: float) -> Picture:
     axes = column_axis(table[scene.axes[0]], *frame[:2]), column_axis(table[scene.axes[1]], *frame[2:])
     marks += hand_marks(state, view) + probe_marks(state, view)
     caption = " ".join(filter(None, [about_rings, slice_caption(scene, state.for_export), count_caption(cloud)]))
-    return Picture(frame, axes, marks, (), keys, (0, 1), colour_bar(state), caption)
+    return Picture(frame, axes, marks, (), keys, None, colour_bar(state), caption)
 
 
 def _misplaced(state: ViewState) -> tuple[list[Mark], str]:
@@ -111,24 +111,24 @@ def colour_bar(state: ViewState) -> ColourBar:
     )
 
 
-def _map(state: ViewState, grid: Slice, z: Array) -> list[Mark]:
+def _map(state: ViewState, grid: Slice, z: Array, view: Viewport, avoid: list[Matrix]) -> list[Mark]:
     model, theme, prediction = grid.model, state.theme, state.shown.get(PREDICTION)
     frame = Frame(grid.x[0], grid.x[-1], grid.y[0], grid.y[-1])
     if prediction and prediction.probabilities.shape[1] > 1:
         probabilities, frame = prediction.probabilities, prediction.frame
         colours = regions.probability_colours(probabilities, model.dataset.classes, theme)
         field = probabilities[model.likelihood.outputs[0]] if model.binary else probabilities.max(axis=0)
-        lines = contours(*frame.grid(*field.shape), field, CONTOUR_PROBABILITIES[0 if model.binary else 2 :])
+        lines = level_lines(*frame.grid(*field.shape), field, CONTOUR_PROBABILITIES[0 if model.binary else 2 :])
     else:
         colours = regions.map_colours(model, z, theme)
         x, y, coarse = grid.x[::2], grid.y[::2], z[:, ::2, ::2]  # enough for faint lines
         if model.binary:
-            lines = contours(x, y, coarse[0], map(model.link.predictor, CONTOUR_PROBABILITIES))
+            lines = level_lines(x, y, coarse[0], map(model.link.predictor, CONTOUR_PROBABILITIES))
         elif model.one_vs_rest and state.scene.view.binary_boundaries:
             return _claims(state, grid, z, frame)
         else:
-            lines = contours(x, y, model.likelihood.probabilities(coarse).max(axis=0), CONTOUR_PROBABILITIES[2:])
-    return [Image.of_samples(colours, frame), Lines(lines, theme.ink, 1, 0.2)]
+            lines = level_lines(x, y, model.likelihood.probabilities(coarse).max(axis=0), CONTOUR_PROBABILITIES[2:])
+    return [Image.of_samples(colours, frame), *regions.probability_lines(lines, state, view, avoid)]
 
 
 def _claims(state: ViewState, grid: Slice, z: Array, frame: Frame) -> list[Mark]:

@@ -1,10 +1,11 @@
 """A model's colours and borders over a grid."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from logreg_gui.analysis.contours import borders, contours
+from logreg_gui.analysis.contours import borders, contours, joined
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Matrix, Vector
@@ -12,7 +13,9 @@ from logreg_gui.engine.links import Link
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.edits import slice_values
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.plotting.marks import Pixels
+from logreg_gui.ui.plotting.compound import contour_labels
+from logreg_gui.ui.plotting.marks import Lines, Mark, Pixels, Viewport
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme, ramp
 
 SHADES = 256
@@ -37,6 +40,19 @@ def probability_colours(probabilities: Array, classes: tuple[int, ...], theme: T
     return class_ramps(theme)[
         np.array(classes)[probabilities.argmax(axis=0)], (confidence * (SHADES - 1)).astype(np.intp)
     ]
+
+
+CONTOUR_PROBABILITIES = (0.1, 0.25, 0.75, 0.9)
+
+
+def probability_lines(lines: Sequence[Matrix], state: ViewState, view: Viewport, avoid: Sequence[Matrix]) -> list[Mark]:
+    """Draw faint lines of equal probability. Where no mouse can ask for their values, write them on.
+
+    There is a line for each of the last so many of `CONTOUR_PROBABILITIES`.
+    """
+    named = dict(zip(map(str, CONTOUR_PROBABILITIES[-len(lines) :]), lines))
+    labels = contour_labels(named, view, state.theme, avoid) if state.needs_legend else []
+    return [Lines(joined(lines), state.theme.ink, 1, 0.2), *labels]
 
 
 def two_sided(probability: Vector, negative: int, positive: int, theme: Theme) -> Pixels:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logreg_gui.analysis.contours import borders, contours
+from logreg_gui.analysis.contours import borders, level_lines
 from logreg_gui.analysis.derived import SCORE_FRAME, SCORE_PLANE
 from logreg_gui.analysis.score_plane import KNEE, ScorePlane, eased, uneased
 from logreg_gui.engine.arrays import Indices, Mask
@@ -12,7 +12,7 @@ from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.sources import describe_edits
 from logreg_gui.ui.pictures import regions
-from logreg_gui.ui.pictures.boundary import CONTOUR_PROBABILITIES, GRID, colour_bar
+from logreg_gui.ui.pictures.boundary import GRID, colour_bar
 from logreg_gui.ui.pictures.cloud import Cloud
 from logreg_gui.ui.pictures.handles import box_marks
 from logreg_gui.ui.pictures.points import (
@@ -26,6 +26,7 @@ from logreg_gui.ui.pictures.points import (
     ringed,
 )
 from logreg_gui.ui.pictures.probe import probe_marks
+from logreg_gui.ui.pictures.regions import CONTOUR_PROBABILITIES
 from logreg_gui.ui.plotting.marks import Image, Lines, Mark, Text, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.scales import Scale, Ticks, number
@@ -74,7 +75,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     cloud = Cloud(plane.rows.spots, plane.places(z))
     wrong, caption = _errors(state, cloud, plane.rows.model.decide(z, scene.view.threshold))
     keys = class_keys(scene, theme) if state.needs_legend or len(scene.data.classes) > 5 else []
-    colours, lines = _regions(state, plane, frame) if plane.exact else ([], _class_directions(state, plane, view))
+    colours, lines = _regions(state, plane, view, cloud) if plane.exact else ([], _class_directions(state, plane, view))
     points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme, int(wrong.sum())), 4)
     marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)
     marks += left_out_among_scores(state) + box_marks(state) + probe_marks(state, view)
@@ -116,9 +117,9 @@ def _errors(state: ViewState, cloud: Cloud, predicted: Indices) -> tuple[Mask, s
     return errors > 0, f"{count} are misclassified, and {'some are ' * only_some}ringed."
 
 
-def _regions(state: ViewState, plane: ScorePlane, frame: Frame) -> tuple[list[Mark], list[Mark]]:
+def _regions(state: ViewState, plane: ScorePlane, view: Viewport, cloud: Cloud) -> tuple[list[Mark], list[Mark]]:
     """Return the colours, and the boundary. Both hold for every row, whatever its other inputs."""
-    model, theme = plane.rows.model, state.theme
+    model, theme, frame = plane.rows.model, state.theme, view.frame
     x, y = frame.grid(*((GRID, GRID) if plane.heights is None else (SAMPLES, 2)))
     scores = plane.log_scores_at(*np.meshgrid(x, y))
     probabilities = softmax(scores)
@@ -126,11 +127,13 @@ def _regions(state: ViewState, plane: ScorePlane, frame: Frame) -> tuple[list[Ma
     if model.binary:
         cut = float(eased(np.array(model.link.predictor(state.scene.view.threshold))))
         boundary = line((cut, frame.bottom), (cut, frame.top))
-        faint = contours(x, y, uneased(np.stack([x, x])), map(model.link.predictor, CONTOUR_PROBABILITIES))
+        faint = level_lines(x, y, uneased(np.stack([x, x])), map(model.link.predictor, CONTOUR_PROBABILITIES))
     else:
         boundary = borders(x, y, scores)
-        faint = contours(x, y, probabilities.max(axis=0), CONTOUR_PROBABILITIES[2:])
-    backdrop: list[Mark] = [Image.of_samples(colours, frame), Lines(faint, theme.ink, 1, 0.2)]
+        faint = level_lines(x, y, probabilities.max(axis=0), CONTOUR_PROBABILITIES[2:])
+    # A straight line needs places along it, to take a label or to keep one away.
+    *faint, along = (np.linspace(each[0], each[1], 30) if len(each) == 2 else each for each in (*faint, boundary))
+    backdrop = [Image.of_samples(colours, frame), *regions.probability_lines(faint, state, view, [cloud.places, along])]
     return backdrop, [Lines(boundary, theme.solvers[state.selected], 2.6)]
 
 

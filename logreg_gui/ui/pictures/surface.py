@@ -12,8 +12,10 @@ from logreg_gui.analysis.loss_surface import Heights, LossSurface, ProjectedPath
 from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.pictures.paths import fan_of_paths, last_steps, milestones, travelled
-from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text
+from logreg_gui.ui.plotting.compound import contour_labels
+from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text, Viewport
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.plotting.scales import number
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme, ramp
 from logreg_gui.weak_cache import weak_cache
@@ -51,13 +53,13 @@ def surface_frame(state: ViewState, surface: LossSurface, aspect: float) -> Fram
 
 def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     if state.concealed and state.results and (surface := state.results.get(LOSS_SURFACE)):
-        return _before_the_run(state, surface, width / height)
+        return _before_the_run(state, surface, width, height)
     if state.model is None or (surface := state.shown.get(LOSS_SURFACE)) is None:
         return waiting(state, "The loss surface")
     results, theme, heights = state.shown, state.theme, surface.heights
     keys = (
         list(map(Key, results.names, theme.solvers))
-        if state.for_export or (theme.presenting and len(results.runs) > 1)
+        if state.for_export or (theme.presenting and state.shows_paths and len(results.runs) > 1)
         else []
     )
     marks: list[Mark] = []
@@ -69,7 +71,8 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
         rings = joined(ellipse(heights.plane.project(posterior.mean), shape, radius) for radius in (1, 2))
         marks.append(Lines(rings, theme.rival, 1.8))
         keys.append(Key("Laplace, 1 and 2 s.d.", theme.rival))
-    for k in state.back_to_front:
+    runs = state.back_to_front if state.shows_paths else []
+    for k in runs:
         path, run, iteration, colour = surface.paths[k], results.runs[k], state.iterations[k], theme.solvers[k]
         marks += travelled(path, iteration, colour, k == state.selected)
         if path.is_noisy:
@@ -77,13 +80,14 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
         elif k == state.selected or len(results.runs) == 2:
             marks += milestones(run, iteration, heights.plane, heights.frame, surface.star, colour)
     start = heights.plane.project(results.run.weights[0])
-    marks.append(Markers(start, start_symbol(theme)))
+    if runs:
+        marks.append(Markers(start, start_symbol(theme)))
     if results.scene.start.by_hand and surface.paths[0].fidelity[0] < 0.9:
         above = f"off this plane: {results.run.objective[0]:.4g}"
         marks.append(Text(start, above, theme.warning, (0.5, 1.6), plate=True))
     if surface.star is not None:
         marks.append(Markers(surface.star, star_symbol(theme)))
-    for k in state.back_to_front:
+    for k in runs:
         here = heights.plane.project(state.weights(k))
         arrived = surface.star is not None and np.hypot(*(here - surface.star)) < heights.frame.width / 150
         if not arrived:
@@ -94,16 +98,31 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     fan, about_fan = fan_of_paths(state, heights.plane)
     caption = about_fan + "Shading: the likelihood alone. " * bool(heights.touching) + surface.caption
     frame = surface_frame(state, surface, width / height)
-    return Picture(frame, axes, [*_ground(heights, surface.paths, theme), *fan], marks, keys, caption=caption)
+    paths = surface.paths if runs else ()
+    values = _values(heights, paths, Viewport(frame, width, height), theme) if state.needs_legend else []
+    return Picture(frame, axes, [*_ground(heights, paths, theme), *values, *fan], marks, keys, caption=caption)
 
 
-def _before_the_run(state: ViewState, surface: LossSurface, aspect: float) -> Picture:
+def _before_the_run(state: ViewState, surface: LossSurface, width: float, height: float) -> Picture:
     """While a question is open, show the ground, the penalty and the start, but no path and no optimum."""
     heights, theme = surface.heights, state.theme
     ground = _ground(replace(heights, touching=heights.touching and (NO_LINES, heights.touching[1])), (), theme)
-    start = Markers(surface.paths[0].places[0], start_symbol(theme))
+    start = [Markers(surface.paths[0].places[0], start_symbol(theme))] if state.shows_paths else []
     axes = Axis(surface.labels[0]), Axis(surface.labels[1])
-    return Picture(surface_frame(state, surface, aspect), axes, ground, [start])
+    view = Viewport(surface_frame(state, surface, width / height), width, height)
+    values = _values(heights, (), view, theme) if state.needs_legend else []
+    return Picture(view.frame, axes, [*ground, *values], start)
+
+
+@weak_cache(1)
+def _values(heights: Heights, paths: tuple[ProjectedPath, ...], view: Viewport, theme: Theme) -> list[Mark]:
+    """Write its value on every other contour, clear of the paths."""
+    levels = list(heights.level_lines)
+    steps = zip(levels[1::2], np.diff(levels)[::2].tolist())
+    lines = {number(level, step / 5): heights.level_lines[level] for level, step in steps if 0 < step < np.inf}
+    # A path's first steps are long, so their ends alone would not keep a label off them.
+    legs = (np.linspace(path.places[:15][:-1], path.places[1:15], 12).reshape(-1, 2) for path in paths)
+    return contour_labels(lines, view, theme, [*legs, *(path.places for path in paths), *(heights.touching or ())])
 
 
 @weak_cache(1)

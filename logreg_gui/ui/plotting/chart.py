@@ -1,6 +1,7 @@
 """A Picture as a pyqtgraph PlotItem: axes, colour bar, marks and legend."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ import pyqtgraph as pg  # isort: skip
 
 from logreg_gui.ui.plotting.items import ImageItem
 from logreg_gui.ui.plotting.layer import Layer
-from logreg_gui.ui.plotting.legend import Legend
+from logreg_gui.ui.plotting.legend import ROW, Legend
 from logreg_gui.ui.plotting.marks import Image, Lines, Mark, Viewport
 from logreg_gui.ui.plotting.picture import UNIT, Axis, ColourBar, Picture
 from logreg_gui.ui.plotting.scales import Ticks
@@ -27,7 +28,7 @@ def room(size: QSize, theme: Theme, axes: bool, bar: bool, left: float = 0, righ
     area = QRectF(0, 0, size.width(), size.height())
     if axes:
         right = max(theme.px(BAR_MARGIN), right) if bar else theme.px(8)
-        area.adjust(max(theme.px(56), left), theme.px(6), -right, -theme.px(40))
+        area.adjust(max(theme.px(56), left), theme.px(ROW if theme.presenting else 6), -right, -theme.px(40))
     return QRectF(area.x(), area.y(), max(area.width(), 10), max(area.height(), 10))
 
 
@@ -89,6 +90,8 @@ class Chart(pg.PlotItem):
         self.legend = Legend()
         self.legend.setParentItem(box.childGroup)
         self.legend.setZValue(2)
+        self.legend_row = Legend()
+        self.legend_row.setParentItem(self)
         self._bar, self._handle = ImageItem(), QGraphicsRectItem()
         self._bar.setParentItem(self)
         self._handle.setParentItem(self)
@@ -103,7 +106,10 @@ class Chart(pg.PlotItem):
         if moved:
             self._lay_out(picture, size, theme)
         changed = self._marks.display([*picture.backdrop, *picture.marks], self.view, theme)
-        changed |= self.legend.display(picture, self.view, theme)
+        in_row = picture.legend if theme.presenting and picture.axes else ()
+        moved |= self.legend_row.display_above(in_row, self.area, size.width(), theme)
+        inside = replace(picture, legend=()) if self.legend_row.isVisible() else picture
+        changed |= self.legend.display(inside, self.view, theme)
         return self.geometry() if moved else changed & self.area
 
     def _lay_out(self, picture: Picture, size: QSize, theme: Theme) -> None:

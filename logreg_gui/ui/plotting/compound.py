@@ -1,16 +1,18 @@
-"""Marks that are made from others: bands, labelled contours and heat maps."""
+"""Marks that are made from others: bands, contours' labels and heat maps."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from logreg_gui.analysis.contours import contours, joined
+from logreg_gui.analysis.contours import joined
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.plane import Frame
-from logreg_gui.ui.plotting.marks import Area, Image, Lines, Mark, Pixels, Text
+from logreg_gui.ui.plotting.marks import Area, Image, Mark, Pixels, Text, Viewport
 from logreg_gui.ui.plotting.picture import ColourBar
 from logreg_gui.ui.plotting.scales import Scale
 from logreg_gui.ui.theme import Theme, packed, rgb
+
+MOST_TRIED, MOST_AVOIDED = 150, 200  # places
 
 
 def band(x: Vector, low: Vector, high: Vector, colour: str, alpha: float = 0.12) -> Area:
@@ -20,27 +22,26 @@ def band(x: Vector, low: Vector, high: Vector, colour: str, alpha: float = 0.12)
     return Area(np.vstack([lower, upper[::-1]]), colour, alpha)
 
 
-def contour_labels(lines: Mapping[str, Matrix], frame: Frame, colour: str) -> list[Mark]:
-    """Write each text on its line (points × 2), inside the frame and clear of the other texts, or not at all."""
+def contour_labels(lines: Mapping[str, Matrix], view: Viewport, theme: Theme, avoid: Iterable[Matrix]) -> list[Mark]:
+    """Write each text on its line (points × 2), inside the frame and clear of other texts and of the places to avoid.
+
+    A line without such a place gets no text.
+    """
     labels: list[Mark] = []
-    taken: list[Vector] = []
-    for text, places in lines.items():
-        shares = (places - (frame.left, frame.bottom)) / (frame.width, frame.height)
-        free = (np.abs(shares - 0.5) < 0.45).all(axis=1)
-        for other in taken:
-            free &= (np.abs(shares - other) > (0.11, 0.07)).any(axis=1)
+    size = np.array([view.width, view.height])
+    obstacles = view.pixels(joined(places[:: len(places) // MOST_AVOIDED + 1] for places in avoid))
+    taken = np.empty((0, 2))
+    for text, line in lines.items():
+        places = line[:: len(line) // MOST_TRIED + 1]
+        pixels, reach = view.pixels(places), theme.scale * np.array([3.5 * len(text) + 6, 10])
+        free = (np.abs(pixels - size / 2) < size / 2 - reach).all(axis=1)
+        for others, distance in (obstacles, reach + theme.px(5)), (taken, 2 * reach):
+            free &= ~(np.abs(pixels[:, None] - others) < distance).all(axis=2).any(axis=1)
         if free.any():
-            best = np.flatnonzero(free)[(shares[free] @ (0.3, 1)).argmax()]  # near the top, away from the action
-            taken.append(shares[best])
-            labels.append(Text(places[best], text, colour, plate=True, size=10))
+            best = np.flatnonzero(free)[(pixels[free] @ (-0.3, 1)).argmin()]  # near the top, away from the action
+            taken = np.vstack([taken, pixels[best]])
+            labels.append(Text(places[best], text, theme.muted, plate=True, size=10.5))
     return labels
-
-
-def labelled_contours(x: Vector, y: Vector, heights: Matrix, levels: Mapping[str, float], theme: Theme) -> list[Mark]:
-    """Draw level lines of `heights` (y × x), each with its text."""
-    lines = {text: contours(x, y, heights, [level]) for text, level in levels.items()}
-    labels = contour_labels(lines, Frame(x[0], x[-1], y[0], y[-1]), theme.muted)
-    return [Lines(joined(lines.values()), theme.ink, 1, 0.2), *labels]
 
 
 def heat_map(

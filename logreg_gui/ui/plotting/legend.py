@@ -19,6 +19,7 @@ from logreg_gui.ui.theme import Theme
 
 CORNERS = np.array([(1, 1), (0, 1), (1, 0), (0, 0), (1, 0.5), (0, 0.5)])
 MARGIN = 5
+ROW = 21  # on the stage, this much room above the axes is kept for it
 
 
 class Swatch(pg.ItemSample):
@@ -72,8 +73,25 @@ class Legend(pg.LegendItem):
         after = self.sceneBoundingRect()
         return before | after if refilled or before != after else QRectF()
 
+    def display_above(self, keys: Sequence[Key], area: QRectF, width: float, theme: Theme) -> bool:
+        """Stand in a row above the area, covering nothing, or hide if that is too long. Return whether it changed."""
+        filled = tuple(keys), theme, width, area
+        if filled == self._filled:
+            return False
+        self._filled = filled
+        self.clear()
+        self.setColumnCount(max(len(keys), 1))
+        self._fill(keys, theme, width)
+        self.layout.setContentsMargins(0, 0, 0, 0)
+        for column in range(1, 2 * len(keys) - 1, 2):
+            self.layout.setColumnSpacing(column, theme.px(6))
+        length, height = self.minimumWidth(), self.minimumHeight()
+        self.setVisible(bool(keys) and length <= width)
+        self.setGeometry(min(area.left(), width - length), (area.top() - height) / 2, length, height)
+        return True
+
     def _fill(self, keys: Sequence[Key], theme: Theme, width: float) -> None:
-        self._plate, font = tinted(theme.card, 0.82), theme.font(11)
+        self._plate, font = tinted(theme.card, 0.82), theme.font(12 if theme.presenting else 11)
         self.setVisible(bool(keys))
         self.clear()
         for key in keys:

@@ -1,5 +1,7 @@
 """The Quality tab: scores, ROC, calibration and margins."""
 
+from PySide6.QtWidgets import QWidget
+
 from logreg_gui.analysis.derived import QUALITY
 from logreg_gui.analysis.results import Results
 from logreg_gui.export.scores import SPLITS, confusion_rows, score_rows, scores_caption
@@ -42,7 +44,7 @@ class QualityPage(Page):
             holdout_field(session),
         ]
         self.result, self.figures = QUALITY, [self.scores, self.confusion, self.large_scores, self.large_confusion]
-        parts = *self.figures, self.plot
+        parts: tuple[QWidget, ...] = *self.figures, self.plot
         self.lay_out(*parts, self.caption, box(*self.fields, spacing=8), grow=parts)
 
     def display(self, state: ViewState, results: Results | None) -> None:
