@@ -8,14 +8,22 @@ from msgspec.structs import replace
 from logreg_gui.data.table import Column, Table
 from logreg_gui.limits import InputError
 from logreg_gui.scene.checks import check_scene
+from logreg_gui.scene.edits import meaning
 from logreg_gui.scene.lesson import Slide
 from logreg_gui.scene.race import solver_of
-from logreg_gui.scene.scene import Data, Scene
+from logreg_gui.scene.scene import Data, Scene, Start
 
 
 def _fixes_start(slide: Slide) -> bool:
     """A start beside the optimum would meet any goal for speed."""
     return any(goal.measure in ("steps", "passes") for goal in slide.goals)
+
+
+def _start_for(assigned: Scene, work: Scene) -> Start:
+    """The teacher's start. As anywhere, chosen weights give way to zeros where the terms are others."""
+    if assigned.start.kind == "custom" and meaning(work) != meaning(assigned):
+        return Start()
+    return replace(assigned.start, by_hand=False)
 
 
 def _same_column(first: Column, second: Column) -> bool:
@@ -48,7 +56,7 @@ def departures(slide: Slide, work: Scene) -> Iterator[str]:
         yield "the hold-out"
     if work.seed != assigned.seed:
         yield "the seed"
-    if _fixes_start(slide) and work.start != assigned.start:
+    if _fixes_start(slide) and work.start not in (assigned.start, _start_for(assigned, work)):
         yield "the start"
     if "model" in slide.fixed and _model_of(work) != _model_of(assigned):
         yield "the model"
@@ -71,11 +79,11 @@ def to_be_marked(slide: Slide, work: Scene) -> Scene:
         model=replace(chooser.model, holdout=assigned.model.holdout),
         solvers=(work.solver,),
         selected=0,
-        start=assigned.start if _fixes_start(slide) else work.start,
+        start=work.start,
         view=replace(assigned.view, threshold=work.view.threshold),
     )
     try:
         check_scene(scene, "")
     except InputError as error:
         raise InputError("the inputs are not columns of the lesson's data") from error
-    return scene
+    return replace(scene, start=_start_for(assigned, scene)) if _fixes_start(slide) else scene

@@ -45,6 +45,7 @@ class LessonHistory:
         self.document = document
         self.histories = tuple(map(_history_of, self.lesson.slides))
         self.index = 0  # of the current slide
+        self.on_screen: History | None = None  # its steps take turns with the lesson's, though it may be no slide's
         self.past: list[Step] = []
         self.future: list[Step] = []
         self._merge: object = None
@@ -131,7 +132,7 @@ class LessonHistory:
         self.index = max(min(index, len(pages) - 1), 0)
 
     def _record(self, name: str, merge: object = None) -> None:
-        depths = {history: len(history.past) for history in self.histories}
+        depths = {history: len(history.past) for history in (*self.histories, self.on_screen) if history}
         goes_on = merge is not None and merge == self._merge and self.past[-1].depths == depths
         if not goes_on:
             self.past.append(Step(name, self.lesson, self.histories, self.index, depths))

@@ -46,6 +46,9 @@ def test_a_teacher_writes_reorders_and_undoes(user, tmp_path):
     editor = user.window.findChild(LessonEditor)
     user.press("Add a text slide")
     QTest.keyClicks(user.window.focusWidget(), "Words")
+    user.press("Delete slide")
+    user.key("Ctrl+Z")  # with the cursor in the title, and the user's own work on screen
+    assert titles(user) == ["First", "Second", "Words"] and user.scene.data.title == "XOR"
     user.drag_pixels(editor.list.viewport(), row(editor, 2), row(editor, 0) - QPoint(0, 15))
     assert titles(user) == ["Words", "First", "Second"]
 

@@ -17,6 +17,7 @@ class ChartCard(Card):
         self.column.addWidget(self._title)
         self.hide()
         session.scene_changed.connect(self._show)
+        session.theme_changed.connect(lambda theme: self._title.setHidden(theme.presenting))
 
     def _show(self, scene: Scene) -> None:
         if "chart" not in scene.look.panels:

@@ -41,6 +41,7 @@ class LessonEditor(QDockWidget):
         self._session, self._player, self._documents = session, player, documents
         self._shown: object = None
         self._lesson = player.draft.lesson
+        self._order: object = None
         self._arrival: tuple[History, Scene] | None = None  # the slide on screen, as the author found it
         self._left_changed: tuple[History, Scene] | None = None
         self.name, self.list, self.status = QLineEdit(), SlideList(session), Caption(2, wraps=False)
@@ -197,6 +198,9 @@ class LessonEditor(QDockWidget):
         if self.isHidden() or is_unchanged:
             return
         self._shown, self._lesson = shown, draft.lesson
+        if (draft.histories, draft.index) != self._order:  # then the last edit was no typing
+            self._order = draft.histories, draft.index
+            self.words.forget_typing()
         self.status.say(self._status())
         self._put_back.setVisible(self._left_changed is not None)
         for button, verb, steps in (self._undo, "Undo", draft.past), (self._redo, "Redo", draft.future):

@@ -193,6 +193,7 @@ class LessonPlayer(QObject):
     def write(self, edit: Callable[[LessonHistory], None]) -> None:
         """Edit the draft. If it is on screen, the window follows."""
         draft = self.draft
+        draft.on_screen = self._session.history
         edit(draft)
         if self.shows_draft:
             if draft.slide is None:

@@ -5,8 +5,8 @@ from functools import partial
 from typing import Any, get_args
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from logreg_gui.analysis.goals import QUANTITIES, RELATIONS
@@ -56,6 +56,16 @@ class WordsEntry(QPlainTextEdit):
         self.ensurePolished()
         self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 20)
 
+    def event(self, event: QEvent) -> bool:
+        """With no typing to take back, the keys for undo and redo go to the lesson."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
+            is_undo, is_redo = map(event.matches, (QKeySequence.StandardKey.Undo, QKeySequence.StandardKey.Redo))
+            if (is_undo and not self.document().isUndoAvailable()) or (
+                is_redo and not self.document().isRedoAvailable()
+            ):
+                return False
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._lines == 1 and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.focusNextChild()
@@ -78,6 +88,10 @@ class WordsForm(QWidget):
 
     def _typed(self, name: str) -> None:
         self._change(f"Edit the {WORDS[name][0].lower()}", **{name: self.entries[name].toPlainText()})
+
+    def forget_typing(self) -> None:
+        for entry in self.entries.values():
+            entry.document().clearUndoRedoStacks()
 
     def display(self, slide: Slide) -> None:
         for name, entry in self.entries.items():

@@ -27,6 +27,7 @@ from logreg_gui.ui.widgets.dialog import Dialog
 
 FIRST = "using", "teaching", "presenting", "tables", "solvers", "files", "maths", "command-line", "python"
 PICTURE_WIDTH = 640
+SOURCE_LINK = re.compile(r"\[([^\]]+)\]\(\.\./[^)]*\)")  # an install has nothing to open there
 
 
 def manual_folder() -> Path:
@@ -56,6 +57,8 @@ class Manual(Dialog):
         self.pages.addItems([text.partition("\n")[0].lstrip("# ") for text in self._texts])
         for widget in self.search, self.pages:
             widget.setFixedWidth(190)
+        self.pages.setWordWrap(True)
+        self.pages.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.page.setOpenLinks(False)
         self.column.addLayout(box(box(self.search, self.pages, down=True), self.page, spacing=10))
         self.resize(self.screen().availableSize().boundedTo(parent.window().size()) * 0.92)
@@ -75,7 +78,7 @@ class Manual(Dialog):
             return
         document, text = self.page.document(), self._texts[self.pages.currentRow()]
         document.setDocumentMargin(18)
-        self.page.setMarkdown(text)
+        self.page.setMarkdown(SOURCE_LINK.sub(r"\1", text))
         for name in re.findall(r"!\[.*?\]\((.+?)\)", text):
             picture = QImage(str(manual_folder() / name))
             picture.setDevicePixelRatio(max(picture.width() / PICTURE_WIDTH, 1))
