@@ -135,7 +135,7 @@ RATES = Derived("rates", measures.rates, MODEL, THEORY, RUNS, Previous(), when=s
 
 PATHS = Derived("paths", viewpoint.paths_so_far, MODEL, RUNS, Previous())
 VIEWPOINT = Derived("viewpoint", viewpoint.choose_viewpoint, PATHS, IfReady(OPTIMUM), LAYOUT,
-                    viewpoint.Framing.of, request("gesture"), Previous())
+                    viewpoint.Framing.of, request("gesture"), IfReady(WALD), Previous())
 HEIGHTS = Derived("heights", loss_surface.compute_heights, MODEL, VIEWPOINT, request("gesture"))
 LOSS_SURFACE = Derived("loss surface", loss_surface.with_paths, MODEL, HEIGHTS, RUNS, IfReady(OPTIMUM))
 

@@ -42,4 +42,5 @@ def _together(name: str, *rows: Derived[Any]) -> Derived[Results]:
 
 PINNED_RACE = _together("pinned race")
 PINNED_MAP = _together("pinned map", *derived.OF_MANY_INPUTS, *derived.OVER_THE_MAP, derived.FAN)
+PINNED_PROGRESS = _together("pinned progress", derived.MEASURES)
 PINNED_QUALITY = _together("pinned scores", derived.QUALITY)

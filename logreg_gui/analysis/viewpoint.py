@@ -7,12 +7,15 @@ from typing import Any
 import numpy as np
 
 from logreg_gui.analysis.model import Model
+from logreg_gui.analysis.resampling import Wald
 from logreg_gui.analysis.solving import best_weights
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.driver import Run
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.engine.plane import Frame, Plane
 from logreg_gui.runtime.derived import same
+
+SPREAD = 3.2  # standard errors about the optimum, which hold nearly all other samples' estimates
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,13 +33,14 @@ class Framing:
     apart: bool
     zoom: Frame | None
     aspect: float
+    refits: int
 
     @classmethod
     def of(cls, request: Any) -> "Framing":
         scene = request.scene
         apart = scene.view.apart and scene.model.lam > 0
         zoom = Frame(*scene.look.surface_frame) if scene.look.surface_frame else None
-        return cls(scene.selected, scene.view.plane, apart, zoom, request.surface_aspect)
+        return cls(scene.selected, scene.view.plane, apart, zoom, request.surface_aspect, request.refits)
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +50,9 @@ class Viewpoint:
     anchor: Vector  # the optimum, or else the last iterate
     apart: bool
     layout: object
-    chosen_for: tuple[object, ...]
+    chosen_for: tuple[Model, bool, Framing]
+    held: Frame | None  # the frame before it was widened to the plot's shape, unless the user has zoomed
+    is_loose: bool  # a refit would come much closer
 
 
 def paths_so_far(model: Model, runs: tuple[Run, ...], previous: Paths | None) -> Paths:
@@ -61,9 +67,18 @@ def paths_so_far(model: Model, runs: tuple[Run, ...], previous: Paths | None) ->
 
 
 def choose_viewpoint(
-    paths: Paths, optimum: Optimum | None, layout: object, framing: Framing, gesture: bool, previous: Viewpoint | None
+    paths: Paths,
+    optimum: Optimum | None,
+    layout: object,
+    framing: Framing,
+    gesture: bool,
+    wald: Wald | None,
+    previous: Viewpoint | None,
 ) -> Viewpoint:
-    """The plane is frozen during a gesture, and refitted on release without flipping."""
+    """The plane is frozen during a gesture, and refitted on release without flipping.
+
+    The frame stays for as long as it holds what matters, so that a control's effect shows.
+    """
     selected, chosen_for = paths.runs[framing.selected], (paths.model, optimum is None, framing)
     anchor = best_weights(optimum, selected) if optimum else selected.weights[-1]
     previous = previous if previous and previous.layout == layout else None
@@ -76,12 +91,25 @@ def choose_viewpoint(
         plane = choose_plane(paths.model, framing.pair, anchor, paths.runs, previous.plane if previous else None)
     if framing.zoom:
         frame = framing.zoom.widened(framing.aspect)
-    else:
-        frame = choose_frame(plane, anchor, paths.runs, framing.apart, framing.aspect)
-        # The frame holds still too, for as long as it shows the optimum at a useful size.
-        if frozen and frozen.frame.holds(*plane.project(anchor)) and frame.width > frozen.frame.width / 4:
-            frame = frozen.frame
-    return Viewpoint(plane, frame, anchor, framing.apart, layout, chosen_for)
+        return Viewpoint(plane, frame, anchor, framing.apart, layout, chosen_for, None, False)
+    places = places_to_show(plane, anchor, paths.runs, framing.apart, wald)
+    held = snug = frame_around(places)
+    if previous and previous.held and _still_suits(previous, framing, places[:1] if gesture else places):
+        is_useful = previous.chosen_for[0].dataset is paths.model.dataset or _ratio(previous.held, snug, framing) < 4
+        held = previous.held if is_useful else snug
+    frame, is_loose = held.widened(framing.aspect), _ratio(held, snug, framing) > 1.5
+    return Viewpoint(plane, frame, anchor, framing.apart, layout, chosen_for, held, is_loose)
+
+
+def _still_suits(previous: Viewpoint, framing: Framing, places: Matrix) -> bool:
+    before = previous.chosen_for[2]
+    if previous.held is None or (before.pair, before.refits) != (framing.pair, framing.refits):
+        return False
+    return bool(previous.held.widened(framing.aspect, 0.96).holds(*places.T).all())
+
+
+def _ratio(frame: Frame, other: Frame, framing: Framing) -> float:
+    return frame.widened(framing.aspect).width / other.widened(framing.aspect).width
 
 
 def thinned(count: int, most: int = 400) -> Indices:
@@ -111,14 +139,22 @@ def choose_plane(
     return Plane.fitted(runs[0].weights[0], anchor, [sane_path(run) for run in runs], previous)
 
 
-def choose_frame(plane: Plane, anchor: Vector, runs: Sequence[Run], apart: bool, aspect: float) -> Frame:
+def places_to_show(plane: Plane, anchor: Vector, runs: Sequence[Run], apart: bool, wald: Wald | None) -> Matrix:
+    """The anchor comes first, and then the start."""
     places = plane.project(np.vstack([anchor, *(sane_path(run) for run in runs)]))
     if apart:  # the whole diamond or circle
         reach = np.abs(places[0]).sum()
         places = np.vstack([places, [[-reach, -reach], [reach, reach]]])
+    if wald:
+        spread = SPREAD * np.hypot.reduce(plane.project(wald.root), axis=0)
+        places = np.vstack([places, places[0] - spread, places[0] + spread])
+    return places
+
+
+def frame_around(places: Matrix) -> Frame:
     # Leave room beyond the optimum, so that the valley has a far side.
     places = np.vstack([places, places[0] + 0.3 * (places[0] - places[1])])
     low, high = places.min(axis=0), places.max(axis=0)
     pad = 0.14 * (high - low).max()
     pad = pad if pad > 1e-9 * max(np.abs(places).max(), 1e-100) and pad > 1e-100 else max(np.abs(places).max(), 1.0)
-    return Frame(low[0] - pad, high[0] + pad, low[1] - pad, high[1] + pad).widened(aspect)
+    return Frame(low[0] - pad, high[0] + pad, low[1] - pad, high[1] + pad)

@@ -40,6 +40,11 @@ class Frame(NamedTuple):
         x, y = (self.left + self.right) / 2, (self.bottom + self.top) / 2
         return Frame(x - half, x + half, y - half / aspect, y + half / aspect)
 
+    def joined(self, other: "Frame") -> "Frame":
+        """Return the smallest frame that holds both."""
+        across = min(self.left, other.left), max(self.right, other.right)
+        return Frame(*across, min(self.bottom, other.bottom), max(self.top, other.top))
+
     def holds(self, x: Vector, y: Vector) -> Array:
         return (self.left <= x) & (x <= self.right) & (self.bottom <= y) & (y <= self.top)
 

@@ -89,7 +89,12 @@ class Scheduler:
 
     def _value(self, result: Derived[Any], turn: "_Round") -> object:
         if result not in turn.values:
-            turn.values[result] = self._compute(result, turn) if result.when(turn.request) else None
+            try:
+                turn.values[result] = self._compute(result, turn) if result.when(turn.request) else None
+            except InputError:
+                if not result.may_fail:
+                    raise
+                turn.values[result] = NOT_READY
         return turn.values[result]
 
     def _compute(self, result: Derived[Any], turn: "_Round") -> object:

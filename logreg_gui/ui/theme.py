@@ -38,6 +38,7 @@ class Theme:
     race: tuple[int, ...] = ()  # each run's place in `solver_colours`
     rival: str = "#6f3fb5"
     second_rival: str = "#00796b"
+    third_rival: str = "#b3202c"
     pen: str = "#d1146e"
     answer: str = "#0b6138"
     presenting: bool = False
@@ -208,6 +209,7 @@ THEMES = {
         answer="#7fe3ae",
         rival="#c9a8ff",
         second_rival="#5fe0cf",
+        third_rival="#ff8f8f",
     ),
     "contrast": Theme(
         *("#ffffff", "#ffffff", "#000000", "#000000", "#000000", "#c4c4c4", "#cfdcf5", "#000000", "#8a2c00"),

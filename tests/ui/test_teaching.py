@@ -57,7 +57,7 @@ def test_a_pinned_boundary_stays_and_a_plot_can_fill_the_window(user):
     [before] = marks(user.map, Lines, width=2.6)
     user.key("G")
     user.choose("Kind", "RBF kernel")
-    [pinned_fit] = marks(user.map, Lines, dash=DOTTED)
+    [pinned_fit] = marks(user.map, Lines, dash=DOTTED, width=3.2)
     assert (pinned_fit.places == before.places).all()
     width = user.surface.width()
     user.key("Ctrl+2")

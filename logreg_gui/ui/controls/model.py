@@ -244,7 +244,14 @@ def compare_fields(session: Session) -> list[Any]:
             Range(1e-3, 1e3, log=True),
             lambda s: s.view.svm and two_classes(s),
         ),
-        Note(lambda scene: "The SVM needs two classes." * (not two_classes(scene))),
+        Switch(
+            session,
+            "Least squares",
+            "The linear probability model: the same features fitted to labels of 0 and 1, with no penalty.",
+            "view.least_squares",
+            two_classes,
+        ),
+        Note(lambda scene: "The SVM and least squares need two classes." * (not two_classes(scene))),
         Switch(session, "Size points by their pull", "Every point pulls on the fit, with force |y − p|.", "view.pull"),
     ]
 
@@ -253,6 +260,7 @@ def compare_section(session: Session) -> Folded:
     def summary(scene: Scene) -> str:
         view = scene.view
         shown = {"Laplace": view.bayes != "off", "naive Bayes": view.naive_bayes != "off", "SVM": view.svm}
+        shown["least squares"] = view.least_squares
         return ", ".join(name for name, on in shown.items() if on) or "Bayes, SVM"
 
     return Folded(session, "Compare", summary, compare_fields)

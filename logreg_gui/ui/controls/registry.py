@@ -12,10 +12,11 @@ from logreg_gui.scene import sources
 from logreg_gui.scene.race import run_names, solver_of, with_solver
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls import data, model
-from logreg_gui.ui.controls.fields import Binding, Choice, Field, Push
+from logreg_gui.ui.controls.fields import Binding, Choice, Field, Push, Switch
 from logreg_gui.ui.controls.inputs import input_field
 from logreg_gui.ui.controls.solver_settings import cases, own_fields, shared_fields
 from logreg_gui.ui.controls.solvers import solver_choices
+from logreg_gui.ui.panels.improvising import AIDS, Aid
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.toolbar import TOOLBARS, Toolbar
 
@@ -67,6 +68,18 @@ def _solver(session: Session, scene: Scene) -> list[Any]:
     return [selected, solver, *own, *shared_fields(session, scene, current)]
 
 
+class AidSwitch(Switch):
+    """An aid does more than edit the Scene: it may take up a tool, or answer a question."""
+
+    def __init__(self, session: Session, id: str, aid: Aid) -> None:
+        super().__init__(session, aid.label, f"{aid.tip} ({aid.key})", Binding(aid.is_on, lambda scene, _: scene, id))
+        self._aid = aid
+
+    def commit(self, value: object, merge: object = None) -> None:
+        self._aid.toggle(self.session)
+        self.refresh(self.session.scene)
+
+
 def _prefixed(prefix: str, parts: list[Any]) -> list[Field]:
     """A user's solver can name a setting anything."""
     fields = [part for part in parts if isinstance(part, Field)]
@@ -82,6 +95,7 @@ GROUPS: dict[str, Callable[[Session, Scene], list[Any]]] = {
     "Solver": _solver,
     "Model": lambda session, scene: model.model_fields(session),
     "Compare": lambda session, scene: model.compare_fields(session),
+    "Improvise": lambda session, scene: [AidSwitch(session, id, aid) for id, aid in AIDS.items()],
 }
 INPUT = "input."  # and a column's name. There may be thousands, so each is built only when it is named
 MOST_INPUTS = 40

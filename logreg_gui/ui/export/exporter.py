@@ -61,9 +61,9 @@ class Exporter:
             ask_open_path(self._notice, ["All files (*)"], self.score_file)
 
     def _may_show_fit(self) -> bool:
-        if self._session.concealed:
+        if self._session.state.concealed:
             self._notice.say("That would give the answer away. Reveal it first.", seconds=8)
-        return not self._session.concealed
+        return not self._session.state.concealed
 
     def choose_style(self) -> None:
         StyleDialog(self._notice).show()
@@ -139,9 +139,7 @@ class Exporter:
     def _with_figure(self, plot: str, use: Callable[[Figure, ViewState], Task], moving: bool = False) -> Task:
         now, theme, scheduler = self._session.state, self._session.theme, scheduler_with_runs(self._session)
         interaction = Interaction(
-            pinned_fit=now.interaction.pinned_fit,
-            model_camera=now.interaction.model_camera,
-            surface_camera=now.interaction.surface_camera,
+            model_camera=now.interaction.model_camera, surface_camera=now.interaction.surface_camera
         )
 
         def task() -> Task:

@@ -32,6 +32,7 @@ from logreg_gui.export.style import PRINT_RESOLUTION, Style
 from logreg_gui.limits import InputError
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import write_bytes
+from logreg_gui.scene.improvising import is_pin_beside
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.export.greyscale import GREYSCALE, dashed
 from logreg_gui.ui.export.listings import LISTINGS, paint_listing
@@ -67,6 +68,8 @@ def layout(name: str, scene: Scene) -> Places:
         return {"map": QRectF(0, 0, 720, 560)}
     if "path" in plots:
         return {"path": QRectF(0, 0, 720, 340), "validation": QRectF(0, 340, 720, 260)}
+    if name == "boundary" and is_pin_beside(scene):
+        return {name: QRectF(0, 0, 1200, 560)}
     return {name: QRectF(0, 0, 720, 660 if name == "boundary" else 500)}
 
 
@@ -115,6 +118,16 @@ class Figure:
                     raise InputError("The figure has no room for its plots. Choose a larger size or a smaller font.")
                 self._plots[name].resize(room.size().toSize())
 
+    def _make_room_for_the_pin(self) -> None:
+        """It takes the first half of the main plot's place."""
+        whole = self._shares["boundary"]
+        is_wide = whole.width() > 1.3 * whole.height()
+        half = QRectF(whole.topLeft(), QSizeF(whole.width() / (1 + is_wide), whole.height() / (2 - is_wide)))
+        other = half.translated(whole.bottomRight() - half.bottomRight())
+        self._shares = self._shares | {"pinned": half, "boundary": other}
+        self._plots["pinned"], self._captions["pinned"] = Plot("pinned"), self._captions["boundary"]
+        self._arrange()
+
     def request(self, scene: Scene, position: float | None) -> Request:
         """Ask for what this figure shows, whatever the window has in view."""
         shows_tab = self.name != "all" and "surface" in self._plots
@@ -134,12 +147,18 @@ class Figure:
             return replace(state, results=(yield lambda progress: analyse(request, scheduler)))
 
         self._moving = moving
+        if "boundary" in self._plots and "pinned" not in self._plots and is_pin_beside(state.scene):
+            self._make_room_for_the_pin()
         found = yield from with_results()
         if self._bare:
             return found
         for name in () if moving else self._plots:
             self._captions[name] = self._height_of(self._draw(name, found), self._rooms[name].width()) + 4
             yield 0.0
+        if "pinned" in self._plots:  # the two must be of one size, or their axes would differ
+            self._captions["pinned"] = self._captions["boundary"] = max(
+                map(self._captions.__getitem__, ("pinned", "boundary"))
+            )
         if self.style.caption:
             self._footer = self._height_of(self._settings(found), self._footer_room().width()) + MARGIN
         self._arrange()

@@ -121,7 +121,10 @@ def _figure(slide: Slide, concealed: bool, width: float, style: Style) -> Figure
 def _write_slide(pages: Pages, slide: Slide, number: int, answers: bool, style: Style) -> Steps[None]:
     if not answers:
         slide = slide.without_work
-    paragraphs, concealed = list(_paragraphs(slide, number, answers)), slide.asks and not answers
+    paragraphs, concealed = (
+        list(_paragraphs(slide, number, answers)),
+        (slide.asks or slide.scene.view.hidden) and not answers,
+    )
     figure = None if slide.text_only else _figure(slide, concealed, pages.room.width(), style)
     height = sum(map(pages.height_of, paragraphs)) + (figure.size.height() if figure else 0)
     pages.make_room(height if height <= pages.room.height() else ROW_OF_PLOTS / 3)

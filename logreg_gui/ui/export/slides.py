@@ -54,7 +54,8 @@ def grid(names: list[str], columns: int, width: float, row_height: float) -> Pla
 
 def state_of(slide: Slide, theme: Theme, concealed: bool = False) -> ViewState:
     interaction = Interaction(model_camera=slide.model_camera, surface_camera=slide.surface_camera)
-    return ViewState(slide.scene, None, theme, slide.iteration, interaction, concealed)
+    scene = changed(slide.scene, "view.hidden", False)  # `concealed` decides
+    return ViewState(scene, None, theme, slide.iteration, interaction, concealed)
 
 
 def thumbnail(slide: Slide, session: Session, size: QSize) -> Steps[QImage]:

@@ -14,7 +14,9 @@ from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.scene.sources import framed
 from logreg_gui.ui.panels.boundary_plot import BoundaryPlot
 from logreg_gui.ui.panels.class_chips import ClassChips
+from logreg_gui.ui.panels.improvising import improvise_button
 from logreg_gui.ui.panels.left_out import LeftOutStrip
+from logreg_gui.ui.panels.pinned_plot import PlotPair
 from logreg_gui.ui.panels.plot_card import fill_button, toggle_button
 from logreg_gui.ui.panels.probe import ProbeStrip
 from logreg_gui.ui.panels.sheet import Sheet
@@ -48,10 +50,11 @@ class BoundaryCard(Card):
         self.verdict, self._judged, self._source = Verdict(""), object(), object()
         self.caption, self.sentence = Caption(1), Caption(2)
         self.plot, self.left_out = BoundaryPlot(session, self.caption), LeftOutStrip(session)
-        self._scored = False
+        self._scored = self._hidden = False
         self.probe: ProbeStrip | None = None  # this and the sheet are built when first opened
         self.sheet: Sheet | None = None
-        self._upper = box(self.plot, self.caption, down=True)
+        self.pair = PlotPair(session, self.plot)
+        self._upper = box(self.pair, self.caption, down=True)
         self._upper.setStretch(0, 1)
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
         self._splitter.addWidget(holder(self._upper))
@@ -71,7 +74,7 @@ class BoundaryCard(Card):
         self._tools = {
             name: Button(
                 tool.label,
-                f"{tool.label} ({tool.key}). {tool.tip}.",
+                f"{tool.label} ({tool.key}). {tool.tip}." if tool.key else f"{tool.tip}.",
                 partial(choose_tool, session, name),
                 tool.icon,
                 checkable=True,
@@ -103,7 +106,11 @@ class BoundaryCard(Card):
         self.column.addWidget(self._splitter, 1)
         self.column.addWidget(self.left_out)
         footer = box(
-            self.sentence, self.remedy, self.alternative, box(self._probing, self._listing, spacing=0), spacing=8
+            self.sentence,
+            self.remedy,
+            self.alternative,
+            box(improvise_button(session), self._probing, self._listing, spacing=0),
+            spacing=8,
         )
         footer.setStretch(0, 1)
         self._footer = holder(footer)
@@ -124,10 +131,11 @@ class BoundaryCard(Card):
         self.caption.set_lines(2 if many else 1)
         self._show_parts(scene)
         source, tool = scene.data.original, TOOLS[self.session.interaction.tool]
-        if source is not self._source or (scored and not self._scored and tool.needs_inputs):
+        stopped_guessing = self._hidden and not scene.view.hidden and self.session.interaction.tool == "guess"
+        if stopped_guessing or source is not self._source or (scored and not self._scored and tool.needs_inputs):
             self._source = source
             self._take_usual_tool()
-        self._scored = scored
+        self._scored, self._hidden = scored, scene.view.hidden
 
     def _show_parts(self, scene: Scene) -> None:
         if scene.look.probe and self.probe is None:
@@ -155,6 +163,7 @@ class BoundaryCard(Card):
             button.setChecked(name == state.interaction.tool)
             # A lecture needs few tools.
             usual = name in ("pointer", "point", "fit") if state.theme.presenting else name != "pointer"
+            usual = state.concealed if name == "guess" else usual
             wanted = usual or name == state.interaction.tool
             button.setVisible(wanted and not (state.scene.shows_scores and TOOLS[name].needs_inputs))
         # A caption that came or went in a drag would move the plot under the mouse.

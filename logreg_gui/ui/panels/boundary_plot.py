@@ -4,6 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 
 from logreg_gui.ui.panels import tools
+from logreg_gui.ui.panels.guessing import take_back
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.panels.readout import readout
 from logreg_gui.ui.panels.tools import TOOLS
@@ -19,7 +20,13 @@ NOT_ON_SCORES = "Here the rows stand at their scores, so they cannot be placed o
 class BoundaryPlot(LivePlot):
     def __init__(self, session: Session, caption: Caption) -> None:
         super().__init__(session, "boundary", "Decision boundary", caption)
-        self.key = lambda state: (state.scene.data, state.scene.view, state.scene.look, state.interaction)
+        self.key = lambda state: (
+            state.scene.data,
+            state.scene.view,
+            state.scene.look,
+            state.scene.guesses,
+            state.interaction,
+        )
         self.on_press(self._press)
         self.hovered.connect(self._hover)
         self.scrolled.connect(self._zoom)
@@ -44,7 +51,9 @@ class BoundaryPlot(LivePlot):
             session.refused.emit(NOT_ON_SCORES)
             return None
         if pointer.button == Qt.MouseButton.RightButton:
-            if session.interaction.tool not in ("inspect", "pointer") and not session.scene.shows_scores:
+            if session.interaction.tool == "guess":
+                take_back(session, pointer)
+            elif session.interaction.tool not in ("inspect", "pointer") and not session.scene.shows_scores:
                 tools.delete(session, pointer)
             return None
         return tool.press(session, pointer)

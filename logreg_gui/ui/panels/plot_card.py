@@ -68,6 +68,7 @@ class LivePlot(Plot):
             dimmed,
             self.name,
             state.scene.annotations,
+            state.scene.pin,
             state.shows_paths,
             self.key(state),
         )

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 
-from logreg_gui.analysis.derived import LOSS_SURFACE
+from logreg_gui.analysis.derived import LOSS_SURFACE, VIEWPOINT
 from logreg_gui.analysis.loss_surface import LossSurface
 from logreg_gui.analysis.solving import clock
 from logreg_gui.analysis.sweep import Cell
@@ -37,12 +37,7 @@ class SurfaceCard(Card):
         self.plot.hovered.connect(self._hover)
         self.plot.scrolled.connect(self._zoom)
         self.plot.resized.connect(self._resized)
-        self._reset = Button(
-            "Reset zoom",
-            "Frame the paths again",
-            lambda: session.set("", "look.surface_frame", None),
-            "fit-to-screen-outline",
-        )
+        self._reset = Button("Reset zoom", "Frame the paths again", session.refit_surface, "fit-to-screen-outline")
         self._more = Button(
             "Choose the plane",
             "Choose the plane, or show the likelihood and the penalty apart",
@@ -97,7 +92,8 @@ class SurfaceCard(Card):
         self.session.redraw()
 
     def _show(self, state: ViewState) -> None:
-        self._reset.setVisible(state.scene.look.surface_frame is not None)
+        viewpoint = state.results and state.results.get(VIEWPOINT)
+        self._reset.setVisible(bool(state.scene.look.surface_frame or (viewpoint and viewpoint.is_loose)))
         for field in self._fields if self._options.isVisible() else ():
             field.refresh(state.scene)
 

@@ -18,8 +18,9 @@ from logreg_gui.scene import edits
 from logreg_gui.scene.probe import move_probe
 from logreg_gui.scene.rows import whole_lines
 from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.ui.panels.guessing import guess
 from logreg_gui.ui.pictures.cloud import MOST_DOTS, Cloud, plotted, straightened
-from logreg_gui.ui.pictures.handles import BRUSH, Handles
+from logreg_gui.ui.pictures.handles import BRUSH, Handles, with_hand_fit
 from logreg_gui.ui.pictures.points import diameters
 from logreg_gui.ui.pictures.scores import scored_cloud
 from logreg_gui.ui.plotting.plot import Drag, Pointer, panning
@@ -51,7 +52,9 @@ def usual_tool(session: Session) -> str:
 
 
 def choose_tool(session: Session, name: str) -> None:
-    session.interact(tool=name, marker="", selection=session.interaction.selection[:0], brush=None, pivot=None)
+    session.interact(
+        tool=name, marker="", selection=session.interaction.selection[:0], brush=None, pivot=None, guess_begun=None
+    )
 
 
 def drawn_cloud(session: Session, most: int = MOST_DOTS) -> Cloud | None:
@@ -199,7 +202,10 @@ def probe(session: Session, start: Pointer) -> Drag:
 
 
 def fit_by_hand(session: Session, start: Pointer) -> Drag | None:
-    state, view = session.state, start.view
+    state, view = with_hand_fit(session.state), start.view
+    if state.model is None:
+        session.refused.emit("Fitting by hand needs points of two classes.")
+        return None
     if (handles := Handles.of(state, view)) is None:
         session.refused.emit("Fitting by hand needs two classes, linear features and numbers on the axes.")
         return None
@@ -296,4 +302,5 @@ TOOLS = {
         "Drag the boundary. The arrow's tip turns it and sets its steepness",
         fit_by_hand,
     ),
+    "guess": Tool("Guess", "help", "", "Click twice to guess the fit. Right-click a guess to remove it", guess),
 }

@@ -4,6 +4,7 @@ import numpy as np
 
 from logreg_gui.analysis.contours import borders, contours, ellipse, joined, level_lines
 from logreg_gui.analysis.derived import NAIVE_BAYES, POSTERIOR, PREDICTION, ROWS_ON_SLICE, SVM, WITH_ALL_ROWS
+from logreg_gui.analysis.influence import FitWithAllRows
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Matrix
@@ -21,7 +22,7 @@ from logreg_gui.ui.pictures.regions import CONTOUR_PROBABILITIES
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Image, Lines, Mark, Symbol, Viewport
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
-from logreg_gui.ui.state.view_state import PinnedFit, ViewState
+from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import blend, packed, ramp, rgb
 from logreg_gui.weak_cache import weak_cache
 
@@ -69,14 +70,13 @@ def _misplaced(state: ViewState) -> tuple[list[Mark], str]:
     return rings, f"Ringed: rows whose own prediction is not the colour under them ({count})."
 
 
-def other_fits(state: ViewState) -> list[tuple[PinnedFit, Key]]:
-    """Return the fits to draw beside this one, each with its line."""
-    scene, theme, pinned = state.scene, state.theme, state.interaction.pinned_fit
-    fits = [(pinned, Key("pinned", theme.muted, DOTTED))] if pinned else []
-    if (whole := state.shown.get(WITH_ALL_ROWS)) and not whole.optimum.separation:
-        fit = PinnedFit(whole.model, whole.optimum.weights, scene.view.threshold)
-        fits.append((fit, Key("with all rows", theme.warning, DOTTED)))
-    return [(fit, key) for fit, key in fits if tuple(fit.model.dataset.codings) == scene.data.inputs]
+def with_all_rows(state: ViewState, keys: list[Key]) -> FitWithAllRows | None:
+    """Return the fit from which no row is left out, if it is to be drawn, and add its key."""
+    whole = state.shown.get(WITH_ALL_ROWS)
+    if whole is None or whole.optimum.separation or tuple(whole.model.dataset.codings) != state.scene.data.inputs:
+        return None
+    keys.append(Key("with all rows", state.theme.warning, DOTTED))
+    return whole
 
 
 def slice_caption(scene: Scene, with_edits: bool) -> str:
@@ -145,25 +145,19 @@ def _claims(state: ViewState, grid: Slice, z: Array, frame: Frame) -> list[Mark]
 
 def _boundaries(state: ViewState, grid: Slice, z: Array, keys: list[Key]) -> list[Mark]:
     scene, theme, interaction, marks = state.scene, state.theme, state.interaction, list[Mark]()
-    for fit, key in other_fits(state):
-        other = Slice(fit.model, grid.axes, grid.others, grid.x, grid.y)
-        border = regions.boundary(other, other.predictor(fit.weights), fit.threshold)
-        marks.append(Lines(border, key.colour, 2.6, 0.8, key.dash))
-        keys.append(key)
+    if whole := with_all_rows(state, keys):
+        other = Slice(whole.model, grid.axes, grid.others, grid.x, grid.y)
+        border = other.boundary(other.predictor(whole.optimum.weights), scene.view.threshold)
+        marks.append(Lines(border, theme.warning, 2.6, 0.8, DOTTED))
     for k in state.back_to_front:
-        line = regions.boundary(
-            grid, z if k == state.selected else grid.predictor(state.weights(k)), scene.view.threshold
-        )
+        line = grid.boundary(z if k == state.selected else grid.predictor(state.weights(k)), scene.view.threshold)
         marks.append(Lines(line, theme.solvers[k], 2.6 if k == state.selected else 1.7))
     if state.for_export and len(state.shown.runs) > 1:
         keys += map(Key, state.shown.names, theme.solvers)
     if interaction.probe is not None and len(interaction.probe) == grid.model.problem.size:
         marks.append(
             Lines(
-                regions.boundary(grid, grid.predictor(interaction.probe), scene.view.threshold),
-                theme.warning,
-                2.2,
-                dash=DASHED,
+                grid.boundary(grid.predictor(interaction.probe), scene.view.threshold), theme.warning, 2.2, dash=DASHED
             )
         )
     if grid.model.one_vs_rest and scene.view.binary_boundaries:
@@ -194,7 +188,7 @@ def _fan(
 ) -> Matrix:
     grid = Slice(model, axes, dict(held), *frame.grid(COARSE_GRID, COARSE_GRID))
     draws = posterior.draws[: FAN if grid.model.binary else max(FAN // grid.model.likelihood.classes, 4)]
-    return joined(regions.boundary(grid, grid.predictor(draw), threshold) for draw in draws)
+    return joined(grid.boundary(grid.predictor(draw), threshold) for draw in draws)
 
 
 def _rivals(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:

@@ -5,39 +5,42 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from logreg_gui.analysis.derived import (
-    BAND,
     COEFFICIENTS,
     DIAGNOSTICS,
+    DRAWS,
+    FAN,
     LOSS_SURFACE,
     MEASURES,
-    NAIVE_BAYES,
+    OF_MANY_INPUTS,
+    OVER_THE_MAP,
     PATH,
     POSTERIOR,
-    PREDICTION,
     PROFILE,
-    PULLS,
     QUALITY,
+    RANKING,
     RATES,
     REPEATS,
-    ROWS_ON_SLICE,
     RUNS,
-    SCORE_FRAME,
-    SCORE_PLANE,
     STEP,
-    SVM,
     THEORY,
-    UNCERTAINTY,
-    WITH_ALL_ROWS,
+    WALD,
 )
+from logreg_gui.analysis.pinned import PINNED_MAP, PINNED_PROGRESS, PINNED_QUALITY, PINNED_RACE
 from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.variables import is_lambda_path, swept
-from logreg_gui.ui.pictures import charts
+from logreg_gui.ui.pictures import charts, pinned
 from logreg_gui.ui.pictures.annotations import annotated
 from logreg_gui.ui.pictures.boundary import boundary_picture
 from logreg_gui.ui.pictures.coefficients import odds_picture, profile_picture
 from logreg_gui.ui.pictures.curve import curve_picture
+from logreg_gui.ui.pictures.draws import draws_on_the_surface, fan_on_the_map
+from logreg_gui.ui.pictures.extras import Extra
+from logreg_gui.ui.pictures.guesses import guesses_on_the_map
+from logreg_gui.ui.pictures.handles import with_hand_fit
+from logreg_gui.ui.pictures.least_squares import least_squares_on_the_map
+from logreg_gui.ui.pictures.likelihood import likelihood_bars
 from logreg_gui.ui.pictures.progress import convergence_picture
 from logreg_gui.ui.pictures.scores import scores_picture
 from logreg_gui.ui.pictures.step import step_picture
@@ -45,6 +48,7 @@ from logreg_gui.ui.pictures.surface import surface_picture
 from logreg_gui.ui.pictures.sweep import fan_picture, outcome_picture
 from logreg_gui.ui.pictures.sweep_map import map_picture
 from logreg_gui.ui.pictures.three_d import model_in_3d, surface_in_3d
+from logreg_gui.ui.plotting.marks import Viewport
 from logreg_gui.ui.plotting.picture import Picture
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.state.view_state import ViewState
@@ -57,14 +61,29 @@ class Chart:
     drawing: Drawing
     shows: Derived[Any]  # the plot dims while this result is out of date
     overlays: tuple[Derived[Any], ...] = ()
+    extras: tuple[Extra, ...] = ()  # each adds to the picture
 
 
-OF_MANY_INPUTS = SCORE_PLANE, SCORE_FRAME, ROWS_ON_SLICE
-OVER_THE_MAP = NAIVE_BAYES, SVM, PULLS, POSTERIOR, PREDICTION, BAND, UNCERTAINTY, WITH_ALL_ROWS
+def _with_pin(drawing: Drawing, shows: Derived[Any], pin: Derived[Any], *overlays: Derived[Any]) -> Chart:
+    return Chart(drawing, shows, (*overlays, pin), (pinned.pin_on_a_chart(drawing, pin),))
+
+
+OF_ONE_FIT = fan_on_the_map, least_squares_on_the_map, likelihood_bars
 CHARTS = {
-    "boundary": Chart(boundary_picture, RUNS, (*OF_MANY_INPUTS, *OVER_THE_MAP, DIAGNOSTICS)),
-    "surface": Chart(surface_picture, LOSS_SURFACE, (POSTERIOR,)),
-    "convergence": Chart(convergence_picture, MEASURES, (*REPEATS, THEORY, RATES)),
+    "boundary": Chart(
+        boundary_picture,
+        RUNS,
+        (*OF_MANY_INPUTS, *OVER_THE_MAP, DIAGNOSTICS, RANKING, PINNED_MAP, FAN),
+        (*OF_ONE_FIT, pinned.pin_on_the_map, guesses_on_the_map),
+    ),
+    "pinned": Chart(boundary_picture, PINNED_MAP, extras=OF_ONE_FIT),
+    "surface": Chart(
+        surface_picture,
+        LOSS_SURFACE,
+        (POSTERIOR, PINNED_RACE, WALD, DRAWS),
+        (draws_on_the_surface, pinned.pin_on_the_surface),
+    ),
+    "convergence": _with_pin(convergence_picture, MEASURES, PINNED_PROGRESS, *REPEATS, THEORY, RATES),
     "step": Chart(step_picture, STEP),
     "odds": Chart(odds_picture, COEFFICIENTS),
     "profile": Chart(profile_picture, PROFILE, (COEFFICIENTS,)),
@@ -73,8 +92,8 @@ CHARTS = {
     "fan": Chart(fan_picture, SWEEP),
     "outcome": Chart(outcome_picture, SWEEP),
     "map": Chart(map_picture, SWEEP),
-    "roc": Chart(charts.roc_picture, QUALITY),
-    "calibration": Chart(charts.calibration_picture, QUALITY),
+    "roc": _with_pin(charts.roc_picture, QUALITY, PINNED_QUALITY),
+    "calibration": _with_pin(charts.calibration_picture, QUALITY, PINNED_QUALITY),
     "margins": Chart(charts.margins_picture, QUALITY),
     "step-cost": Chart(charts.step_cost_picture, RUNS),
 }
@@ -107,7 +126,7 @@ def drawing(name: str, state: ViewState) -> Drawing:
     scene = state.scene
     if name == "preview" and len(scene.axes) == 2:
         return lambda *arguments: replace(boundary_picture(*arguments), bar=None)
-    if name in ("boundary", "preview"):
+    if name in ("boundary", "preview", "pinned"):
         if len(scene.axes) == 1:
             return curve_picture
         if scene.shows_scores:
@@ -118,11 +137,27 @@ def drawing(name: str, state: ViewState) -> Drawing:
     return CHARTS[name].drawing
 
 
+def _as_drawn(name: str, state: ViewState) -> ViewState:
+    """Return the state whose fit a plot shows."""
+    if name == "pinned":
+        return pinned.pinned_state(pinned.with_linked_scores(state))
+    if name == "boundary" and state.scene.start.by_hand:
+        state = with_hand_fit(state)
+    return pinned.with_linked_scores(state) if name == "boundary" else state
+
+
 def draw(plot: Plot, name: str, state: ViewState, dimmed: bool = False) -> Picture:
-    chosen = drawing(name, state)
-    has_bar = chosen is boundary_picture or (chosen is scores_picture and len(state.scene.active_classes) <= 3)
+    drawn = _as_drawn(name, state)
+    chosen = drawing(name, drawn)
+    has_bar = chosen is boundary_picture or (chosen is scores_picture and len(drawn.scene.active_classes) <= 3)
     room = plot.room(state.theme, axes=chosen not in (model_in_3d, surface_in_3d), bar=has_bar)
-    picture = chosen(state, room.width(), room.height())
+    picture = chosen(drawn, room.width(), room.height())
+    for extra in CHARTS[name].extras if name in CHARTS else ():
+        picture = extra(
+            picture, drawn if extra in OF_ONE_FIT else state, Viewport(picture.frame, room.width(), room.height())
+        )
+    if name == "pinned":
+        picture = pinned.titled(picture, pinned.pinned_title(state), state.theme)
     picture = annotated(picture, "boundary" if name == "preview" else name, state)
     plot.display(picture, state.theme, dimmed)
     return picture

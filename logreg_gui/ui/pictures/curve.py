@@ -15,12 +15,12 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import visible_frame
 from logreg_gui.ui.pictures import regions
-from logreg_gui.ui.pictures.boundary import FAN, chance_label, other_fits, slice_caption
+from logreg_gui.ui.pictures.boundary import FAN, chance_label, slice_caption, with_all_rows
 from logreg_gui.ui.pictures.cloud import EDGE, class_heights, plotted, shows_proportions, straightened
 from logreg_gui.ui.pictures.handles import hand_marks
 from logreg_gui.ui.pictures.points import class_keys, count_caption, left_out_marks, point_marks
 from logreg_gui.ui.pictures.probe import probe_marks
-from logreg_gui.ui.plotting.marks import DASHED, Area, Image, Lines, Mark, Symbol, Viewport, line
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Image, Lines, Mark, Symbol, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
 from logreg_gui.ui.state.view_state import ViewState
@@ -37,8 +37,10 @@ def curve_picture(state: ViewState, width: float, height: float) -> Picture:
     scene, model, theme = state.scene, state.model, state.theme
     across = visible_frame(scene, width / height)[:2]
     heights = np.zeros(1) if shows_proportions(scene) else class_heights(scene)
+    compared = [scene, scene.pin.scene] if scene.pin else [scene]
+    margin = 0.35 if any(each.view.least_squares and each.positive for each in compared) else 0.08  # a line goes beyond
     frame = Frame(
-        *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - 0.08, 1.08))
+        *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - margin, 1 + margin))
     )
     view, marks = Viewport(frame, width, height), list[Mark]()
     keys = class_keys(scene, theme) if state.needs_legend else []
@@ -111,11 +113,9 @@ def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
                 for at in crossings
             )
         keys.append(Key("SVM", theme.rival))
-    for fit, key in other_fits(state):
-        if fit.model.binary:
-            other = replace(grid, model=fit.model).predictor(fit.weights)[0, 0]
-            marks.append(Lines(curve(other, fit.model), key.colour, 2.6, 0.8, key.dash))
-            keys.append(key)
+    if (whole := with_all_rows(state, keys)) and whole.model.binary:
+        other = replace(grid, model=whole.model).predictor(whole.optimum.weights)[0, 0]
+        marks.append(Lines(curve(other, whole.model), theme.warning, 2.6, 0.8, DOTTED))
     if scene.view.slope and not straightened(scene):
         z = predictor(state.weights())
         density = np.abs(model.link.derivatives(z, 1.0)[1]) * model.link.probability(z)

@@ -1,11 +1,13 @@
 """What the tools draw over the data: the brush, the selection box and the fitting handles."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from logreg_gui.analysis.derived import LOSS_SHARES, MODEL, RUNS
 from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Matrix, Vector, norm
+from logreg_gui.scene.scene import changed
 from logreg_gui.ui.pictures.regions import section
 from logreg_gui.ui.plotting.marks import DASHED, Area, Arrow, Lines, Mark, Markers, Symbol, Viewport, outline
 from logreg_gui.ui.state.view_state import ViewState
@@ -45,6 +47,15 @@ class Handles:
         wanted = self.rise * (pixels - self.centre) @ self.arrow / (self.arrow @ self.arrow)
         design, now = _design(state, state.model, view, pixels), state.weights()
         return now + np.linalg.lstsq(design.T, wanted - now @ design)[0]
+
+
+def with_hand_fit(state: ViewState) -> ViewState:
+    """While the fit is hidden, return a state that shows the starting weights and nothing else."""
+    if not state.concealed or state.results is None:
+        return state
+    results = replace(state.results, values={row: state.results.get(row) for row in (MODEL, RUNS, LOSS_SHARES)})
+    scene = changed(state.scene, "view.hidden", False)
+    return replace(state, scene=scene, results=results, position=0.0, concealed=False)
 
 
 def can_fit_by_hand(model: Model, axes: tuple[str, ...]) -> bool:

@@ -68,7 +68,7 @@ def is_log(view: View, quantity: str) -> bool:
     return QUANTITIES[quantity].log if view.log_curve is None else view.log_curve
 
 
-@weak_cache(1)
+@weak_cache(2)  # the live Scene's and the pin's
 def _curves(results: Results, unit: str, log_clock: bool, log_curve: bool, theme: Theme) -> Curves:
     state, measures = ViewState(changed(results.scene, "view.clock", unit), results, theme), results[MEASURES]
     name, quantity = measures.gauge.name, measures.gauge.quantity

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from logreg_gui.analysis.contours import borders, contours, joined
+from logreg_gui.analysis.contours import joined
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Matrix, Vector
@@ -77,10 +77,3 @@ def map_colours(model: Model, z: Array, theme: Theme) -> Pixels:
         )
     colours = _predictor_colours(model.link, *sides(model), theme)
     return colours.take(((z[0].clip(-REACH, REACH) + REACH) * ((len(colours) - 1) / (2 * REACH)) + 0.5).astype(np.intp))
-
-
-def boundary(grid: Slice, z: Array, threshold: float) -> Matrix:
-    model = grid.model
-    if model.binary:
-        return contours(grid.x, grid.y, z[0], [model.link.predictor(threshold)])
-    return borders(grid.x, grid.y, z if model.one_vs_rest else model.likelihood.log_scores(z))

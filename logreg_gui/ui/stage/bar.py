@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from logreg_gui.ui.controls import registry
+from logreg_gui.ui.panels.improvising import improvise_button
 from logreg_gui.ui.panels.marking import MARKERS, clear_marks, toggle_marker
 from logreg_gui.ui.stage.overlay import Overlay
 from logreg_gui.ui.stage.stage import Stage
@@ -53,6 +54,7 @@ class StageBar(Card):
             self._spotlight,
             Button("Blank the screen", "Blank the screen (B)", overlay.toggle_blank, "monitor-off"),
             None,
+            improvise_button(session),
             self._controls,
             self._add,
             Button("Smaller text", "Smaller text (Ctrl+-)", partial(resize_text, -1), "format-font-size-decrease"),

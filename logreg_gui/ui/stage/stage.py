@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
 
+from logreg_gui.scene.improvising import is_pin_beside
 from logreg_gui.scene.lesson import Slide
 from logreg_gui.scene.scene import Panel, Scene
 from logreg_gui.ui.controls import registry
@@ -139,7 +140,14 @@ class Stage(QWidget):
             self.arrange()
 
     def _what_matters(self, scene: Scene) -> object:
-        return scene.look.panels, scene.look.tab, scene.view.surface_3d, scene.start.by_hand
+        return (
+            scene.look.panels,
+            scene.look.tab,
+            scene.view.surface_3d,
+            scene.start.by_hand,
+            scene.view.hidden,
+            is_pin_beside(scene),
+        )
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.arrange()
@@ -168,11 +176,17 @@ class Stage(QWidget):
         session, slide, ids = self._session, self._player.slide, self.control_ids
         scene, presenting = session.scene, session.theme.presenting
         self._arranged_for = self._what_matters(scene)
-        panels = visible_panels(scene, session.concealed)
+        panels = visible_panels(scene, session.state.concealed)
         place: Place = "above"
         if slide and slide.text_only:
             place = "alone"
-        elif slide and presenting and len(panels) == 1 and self.width() > 1.2 * self.height():
+        elif (
+            slide
+            and presenting
+            and len(panels) == 1
+            and not is_pin_beside(scene)
+            and self.width() > 1.2 * self.height()
+        ):
             place = "beside"
         self.plots.show_panels(panels)
         shows_loss = registry.FIGURES in ids or "surface" in panels or scene.start.by_hand

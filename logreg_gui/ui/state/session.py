@@ -43,6 +43,7 @@ class Session(QObject):
     edited = Signal()  # at once, after anything that may have changed the Scene or its document
     theme_changed = Signal(object)
     refused = Signal(str)
+    answer_asked = Signal()  # the user wants a lesson's open question answered
 
     def __init__(self, scene: Scene, parent: QObject) -> None:
         super().__init__(parent)
@@ -53,7 +54,7 @@ class Session(QObject):
         self.aspects: dict[str, Any] = {"map_aspect": 1.0, "surface_aspect": 1.4}
         self._gesture: Gesture | None = None
         self._also: tuple[Derived[Any], ...] = ()
-        self._greeting = False
+        self._greeting, self._refits = False, 0
         self._stopped_sweep: object = None
         self._announced: Scene | None = None
         self._was_playing = False
@@ -101,11 +102,17 @@ class Session(QObject):
 
     def open(self, name: str, document: Document) -> None:
         self.history.open(name, document)
+        self._refits += 1
         self.seek(None)
 
     def switch_to(self, history: History) -> None:
         self.history = history
+        self._refits += 1
         self.seek(None)
+
+    def refit_surface(self) -> None:
+        self._refits += 1
+        self.set("", "look.surface_frame", None)
 
     def undo(self) -> None:
         self.history.undo()
@@ -197,6 +204,7 @@ class Session(QObject):
             (*self._also, STEP_LIMITS, *needs(in_view(scene))),
             gesture,
             position=position,
+            refits=self._refits,
             sweep_stopped=self.sweep_stopped,
             **self.aspects,
         )

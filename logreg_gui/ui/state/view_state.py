@@ -20,15 +20,6 @@ Place = tuple[float, float]
 
 
 @dataclass(frozen=True, eq=False)
-class PinnedFit:
-    """A pinned model, to compare with."""
-
-    model: Model
-    weights: Vector
-    threshold: float
-
-
-@dataclass(frozen=True, eq=False)
 class Interaction:
     """What the user is holding and pointing at. None of it is saved or undone."""
 
@@ -43,7 +34,7 @@ class Interaction:
     brush: Place | None = None
     pivot: Place | None = None  # about which a hand-fitted boundary turns
     probe: Vector | None = None  # the weights under the mouse on the loss surface
-    pinned_fit: PinnedFit | None = None
+    guess_begun: Place | None = None  # the first of its two clicks
     code_hidden: bool = False  # the user has closed the editor
     model_camera: Place = MODEL_CAMERA
     surface_camera: Place = SURFACE_CAMERA
@@ -56,12 +47,13 @@ class ViewState:
     theme: Theme
     position: float | None = None
     interaction: Interaction = field(default_factory=Interaction)
-    concealed: bool = False  # a lesson's question is open
+    concealed: bool = False  # a lesson's question is open, or the Scene hides its fit
     for_export: bool = False  # there is no window around the plot
 
     def __post_init__(self) -> None:
         choices = (self.results.scene if self.results else self.scene).solvers
         object.__setattr__(self, "theme", racing(self.theme, run_colours(choices)))
+        object.__setattr__(self, "concealed", self.concealed or self.scene.view.hidden)
 
     @cached_property
     def model(self) -> Model | None:

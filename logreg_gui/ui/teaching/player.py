@@ -14,6 +14,7 @@ from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.history import History
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.lesson_history import LessonHistory
+from logreg_gui.ui.panels.improvising import reveal
 from logreg_gui.ui.panels.tools import TOOLS
 from logreg_gui.ui.state.session import Session
 
@@ -42,6 +43,7 @@ class LessonPlayer(QObject):
         self.draft = LessonHistory(Document.new(NEW_LESSON))
         self.editor_open = False
         session.edited.connect(self._store_scene)
+        session.answer_asked.connect(lambda: self._conceal(False))
         session.redrawn.connect(self._store_view)
 
     @property
@@ -86,7 +88,7 @@ class LessonPlayer(QObject):
         slide = self._shown.lesson.slides[index]
         session.concealed = slide.asks and not (revealed or self.editing)
         session.switch_to(self._shown.histories[index])
-        session.interact(pinned_fit=None, probe=None, pivot=None, selection=session.interaction.selection[:0])
+        session.interact(guess_begun=None, probe=None, pivot=None, selection=session.interaction.selection[:0])
         session.interact(model_camera=slide.model_camera, surface_camera=slide.surface_camera)
         if slide.tool in TOOLS:
             session.interact(tool=slide.tool)
@@ -107,8 +109,8 @@ class LessonPlayer(QObject):
         self.moved.emit()
 
     def forward(self) -> None:
-        if self._session.concealed:
-            self._conceal(False)
+        if self._session.state.concealed:
+            reveal(self._session)
         elif self.lesson and self.index + 1 < len(self.lesson.slides):
             self.go_to(self.index + 1)
 

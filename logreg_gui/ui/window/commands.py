@@ -16,12 +16,12 @@ from logreg_gui.ui.documents.manager import Documents
 from logreg_gui.ui.export.exporter import Exporter
 from logreg_gui.ui.panels import class_chips
 from logreg_gui.ui.panels.boundary import fitted_to_view, toggle_sheet, with_many_inputs
+from logreg_gui.ui.panels.improvising import AIDS, clear_guesses
 from logreg_gui.ui.panels.plot_card import filling
 from logreg_gui.ui.panels.sheet import leave_out_selection
 from logreg_gui.ui.panels.tools import TOOLS, choose_tool, selected_rows
 from logreg_gui.ui.pictures.cloud import plotted
 from logreg_gui.ui.state.session import Session
-from logreg_gui.ui.state.view_state import PinnedFit
 from logreg_gui.ui.teaching.player import LessonPlayer
 from logreg_gui.ui.window.appearance import Appearance
 from logreg_gui.ui.window.manual import show_about, show_manual
@@ -98,10 +98,11 @@ def edit_commands(window: QWidget, session: Session, player: LessonPlayer) -> li
 
 def view_commands(session: Session, appearance: Appearance, plots: PlotArea) -> list[Command]:
     return [
-        _edit(session, "View", "Fit to view", fitted_to_view, "F"),
+        Command("View", "Fit to view", partial(_fit_to_view, session), "F"),
         Command("View", "Zoom in", partial(_zoom, plots, 0.8), "+; ="),
         Command("View", "Zoom out", partial(_zoom, plots, 1.25), "-"),
-        Command("View", "Pin or unpin the boundary", partial(_pin, session), "G"),
+        *(Command("View/Improvise", aid.label, partial(aid.toggle, session), aid.key) for aid in AIDS.values()),
+        Command("View/Improvise", "Clear the guesses", partial(clear_guesses, session), "Shift+Q"),
         _edit(session, "View", "Show or hide the probe", toggle_probe, "Ctrl+P"),
         _edit(session, "View", "Show or hide the data sheet", toggle_sheet, "Ctrl+D"),
         _edit(session, "View", "Switch between scores and slice", _other_view),
@@ -149,6 +150,11 @@ def _edit(session: Session, menu: str, label: str, change: Callable[[Scene], Sce
     return Command(menu, label, partial(session.edit, label, change), keys)
 
 
+def _fit_to_view(session: Session) -> None:
+    session.edit("", fitted_to_view)
+    session.refit_surface()
+
+
 def _other_view(scene: Scene) -> Scene:
     return with_many_inputs(scene, "slice" if scene.shows_scores else "scores")
 
@@ -164,13 +170,3 @@ def _delete_selected(session: Session) -> None:
 def _zoom(plots: PlotArea, factor: float) -> None:
     plot = plots.surface.plot if plots.surface.plot.hasFocus() else plots.boundary.plot
     plot.scrolled.emit(plot.keyboard_pointer, factor)
-
-
-def _pin(session: Session) -> None:
-    state = session.state
-    pinned = state.model and not state.interaction.pinned_fit
-    session.interact(
-        pinned_fit=PinnedFit(state.model, state.weights(), state.scene.view.threshold)
-        if pinned and state.model
-        else None
-    )
