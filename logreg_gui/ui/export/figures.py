@@ -114,7 +114,7 @@ class Figure:
             side = 2 if self._bare else MARGIN
             room = self._rooms[name] = QRectF(stretch.mapRect(share).adjusted(side, top, -side, -bottom).toRect())
             if name in self._plots:
-                if not self._bare and (room.width() < LEAST_PLOT.width() or room.height() < LEAST_PLOT.height()):
+                if not self._is_slide and (room.width() < LEAST_PLOT.width() or room.height() < LEAST_PLOT.height()):
                     raise InputError("The figure has no room for its plots. Choose a larger size or a smaller font.")
                 self._plots[name].resize(room.size().toSize())
 
@@ -188,7 +188,7 @@ class Figure:
             picture = replace(picture, legend=(), axes=None, bar=None)
         if self.style.greyscale or self._bare:
             plot.display(picture, state.theme)
-        status = _status(state) if name == "boundary" and self._says_status else ""
+        status = _status(state) if name == "boundary" and not self._is_slide else ""
         return printable(f"{status} {picture.caption}".strip())
 
     def paint_parts(self, painter: QPainter, state: ViewState, vector: bool) -> Iterator[float]:

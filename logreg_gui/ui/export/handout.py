@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPd
 from logreg_gui.analysis.goals import wording
 from logreg_gui.export.style import Size, Style
 from logreg_gui.runtime.scheduler import Scheduler
+from logreg_gui.scene.improvising import is_pin_beside
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.export.figures import Figure, pdf_writer
@@ -24,7 +25,8 @@ from logreg_gui.ui.widgets.prose import Piece, Prose, pieces
 MARGIN, GAP, BETWEEN_SLIDES, ROOM_TO_ANSWER = 62, 6, 24, 40
 ROW_OF_PLOTS, ABOVE_TABLE = 320, 215
 ROW_OF_TABLE, MOST_TABLE = 15, 400
-WIDE = "coefficient table"  # it gets a row to itself
+MOST_FIGURE = 760
+TABLE = "coefficient table"  # it gets a row to itself
 PLOT_FONT = 7.5  # points
 THEME = THEMES["light"]
 
@@ -109,22 +111,24 @@ def _likely_weights(scene: Scene) -> int:
 
 def _figure(slide: Slide, concealed: bool, width: float, style: Style) -> Figure:
     names = plots_of(slide, concealed)
-    plots = [name for name in names if name != WIDE]
-    places = grid(plots, 2, width, ABOVE_TABLE if WIDE in names else ROW_OF_PLOTS)
-    if WIDE in names:
-        top = max((place.bottom() for place in places.values()), default=0)
-        places[WIDE] = QRectF(0, top, width, min(100 + ROW_OF_TABLE * _likely_weights(slide.scene), MOST_TABLE))
-    size = Size(width, max(place.bottom() for place in places.values()) + 30 * style.caption, for_print=True)
+    wide = ["boundary"] if "boundary" in names and is_pin_beside(slide.scene) else []
+    others = [name for name in names if name not in (*wide, TABLE)]
+    rows = [wide, *(others[first : first + 2] for first in range(0, len(others), 2))]
+    table = min(100 + ROW_OF_TABLE * _likely_weights(slide.scene), MOST_TABLE) if TABLE in names else 0
+    rows = list(filter(None, rows))
+    height = min(ABOVE_TABLE if table else ROW_OF_PLOTS, (MOST_FIGURE - table) / max(len(rows), 1))
+    places = grid(rows, width, height)
+    if table:
+        places[TABLE] = QRectF(0, height * len(rows), width, table)
+    size = Size(width, height * len(rows) + table + 30 * style.caption, for_print=True)
     return Figure("slide", THEME, places, replace(style, size=size, font_size=PLOT_FONT))
 
 
 def _write_slide(pages: Pages, slide: Slide, number: int, answers: bool, style: Style) -> Steps[None]:
     if not answers:
         slide = slide.without_work
-    paragraphs, concealed = (
-        list(_paragraphs(slide, number, answers)),
-        (slide.asks or slide.scene.view.hidden) and not answers,
-    )
+    paragraphs = list(_paragraphs(slide, number, answers))
+    concealed = (slide.asks or slide.scene.view.hidden) and not answers
     figure = None if slide.text_only else _figure(slide, concealed, pages.room.width(), style)
     height = sum(map(pages.height_of, paragraphs)) + (figure.size.height() if figure else 0)
     pages.make_room(height if height <= pages.room.height() else ROW_OF_PLOTS / 3)

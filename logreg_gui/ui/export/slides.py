@@ -43,8 +43,7 @@ def plots_of(slide: Slide, concealed: bool) -> list[str]:
     return list(dict.fromkeys([*names, *filter(None, [slide.figure])]))
 
 
-def grid(names: list[str], columns: int, width: float, row_height: float) -> Places:
-    rows = [names[first : first + columns] for first in range(0, len(names), columns)]
+def grid(rows: list[list[str]], width: float, row_height: float) -> Places:
     return {
         name: QRectF(position * width / len(row), k * row_height, width / len(row), row_height)
         for k, row in enumerate(rows)
@@ -62,7 +61,7 @@ def thumbnail(slide: Slide, session: Session, size: QSize) -> Steps[QImage]:
     if slide.text_only:
         return _lines_of_text(session.theme, size)
     names = plots_of(slide, concealed=False)[:2]
-    places = grid(names, 2, THUMBNAIL_PAGE.width(), THUMBNAIL_PAGE.height())
+    places = grid([names], THUMBNAIL_PAGE.width(), THUMBNAIL_PAGE.height())
     figure = Figure("slide", session.theme, places, bare=True)
     scheduler = scheduler_with_runs(session) if slide.scene is session.scene else Scheduler()
     state = yield from figure.computed(state_of(slide, figure.theme), scheduler)
