@@ -26,6 +26,11 @@ class SvmFit:
 
 
 @dataclass(frozen=True, eq=False)
+class LeastSquaresFit:
+    weights: Vector  # their predictor is the fitted probability
+
+
+@dataclass(frozen=True, eq=False)
 class Prediction:
     """Probabilities averaged over the posterior."""
 
@@ -45,8 +50,8 @@ def svm(model: Model, strength: float) -> SvmFit | None:
     return SvmFit(found.weights, model.dataset.train.ids[found.support])
 
 
-def least_squares(model: Model) -> Vector | None:
-    return fit_least_squares(model.problem) if model.binary else None
+def least_squares(model: Model) -> LeastSquaresFit | None:
+    return LeastSquaresFit(fit_least_squares(model.problem)) if model.binary else None
 
 
 def laplace_obstacle(model: Model, optimum: Optimum) -> str | None:

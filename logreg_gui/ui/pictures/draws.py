@@ -54,7 +54,7 @@ def draws_on_the_surface(picture: Picture, state: ViewState, view: Viewport) -> 
         if outside := int((~view.frame.holds(*places.T)).sum()):
             words.append(f"{outside} out of view.")
         if not draws.is_bootstrap and wald and wald.holds:
-            words.append("The dots gather about the truth, and the ellipse about this sample's estimate.")
+            words.append("Dots centre on the truth, the ellipse on this sample.")
     if wald and wald.holds:
         root = plane.project(wald.root)
         marks.append(Lines(ellipse(plane.project(wald.centre), root.T @ root, RADIUS_95), theme.ink, 2))

@@ -16,14 +16,14 @@ GRID, SAMPLES = 80, 256
 
 def least_squares_on_the_map(picture: Picture, state: ViewState, view: Viewport) -> Picture:
     scene, model, theme = state.scene, state.model, state.theme
-    weights = state.shown.get(LEAST_SQUARES) if model and picture.axes else None
-    if model is None or weights is None:
+    fit = state.shown.get(LEAST_SQUARES) if model and picture.axes else None
+    if model is None or fit is None:
         return picture
     if scene.shows_scores:
         return with_marks(picture, caption="Least squares is drawn on the slice.")
     colour, is_flat = theme.third_rival, len(scene.axes) == 1
     grid = regions.section(model, scene, view.frame, *((SAMPLES, 1) if is_flat else (GRID, GRID)))
-    fitted, keys = grid.predictor(weights)[0], [Key("least squares", colour)]
+    fitted, keys = grid.predictor(fit.weights)[0], [Key("least squares", colour)]
     marks: list[Mark]
     if not is_flat:
         ends = Lines(contours(grid.x, grid.y, fitted, [0, 1]), colour, 1.5, dash=DASHED)

@@ -37,8 +37,8 @@ def likelihood_bars(picture: Picture, state: ViewState, view: Viewport) -> Pictu
     text = f"total loss {readable(total)}"
     if not model.problem.penalty.absent and not model.problem.penalty.firth:
         text += f"\n+ penalty {readable(max(objective - total, 0.0))}"
-    caption = "Each bar is a point's loss, −log P(its own class). Stacked at the right, to a smaller scale, they"
-    caption += " make the total." + " Only some points have their bar." * (not (is_all and shares.is_complete))
+    whose = "each point's" if is_all and shares.is_complete else "some points'"
+    caption = f"Bars: {whose} loss, −log P(own class). At the right, their sum."
     return with_marks(picture, bars, _stack(state, shares, losses, total, text, view), caption=caption)
 
 
@@ -80,5 +80,5 @@ def _stack(state: ViewState, shares: LossShares, losses: Vector, total: float, t
     cuts = ends[1:-1][-np.diff(ends)[:-1] > 2.5]
     pixels = np.stack(np.broadcast_arrays(left, cuts, right, cuts, left, np.nan), axis=1).reshape(-1, 2)
     marks.append(Lines(view.places(pixels), theme.card, 0.8))
-    corner = view.places(np.array([right, floor - height - 3]))
+    corner = view.places(np.array([left - 3, floor]))
     return [*marks, Text(corner, text, theme.ink, (1, 1), plate=True, size=13)]

@@ -137,6 +137,10 @@ class MarkersItem(Bounded, pg.ScatterPlotItem):
         # Sprites snap to whole pixels, which shows in a marker that moves alone.
         self.setData(pos=pixels, useCache=len(pixels) > 2, antialias=True, **dict(zip(Spot._fields, columns)))
 
+    def viewRect(self) -> QRectF:
+        """pyqtgraph skips the markers outside this, and its own is out of date once the item has moved."""
+        return self.boundingRect()
+
 
 class TextItem(pg.TextItem):
     def display(self, mark: Text, view: Viewport, theme: Theme) -> None:
