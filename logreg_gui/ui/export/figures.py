@@ -100,7 +100,7 @@ class Figure:
         self._plots = {each: Plot(each) for each in self._shares if each not in LISTINGS}
         self._captions = dict.fromkeys(self._plots, 0.0 if bare else float(CAPTION))  # their heights
         self._footer, self._moving = 0.0, False
-        self._says_status = name != "slide"  # how the solver ended is no part of a slide
+        self._is_slide = name == "slide"  # then it has no word on the solver, and is never refused for its size
         self._arrange()
 
     def _arrange(self) -> None:
