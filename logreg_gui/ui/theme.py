@@ -110,7 +110,7 @@ class Theme:
         Caption#question {{ font-size: {px(13)}px; }}
         Strip QWidget, #remedy {{ font-size: {px(14)}px; }}
         Strip #number {{ max-width: {px(50)}px; min-width: {px(50)}px; }}
-        QTableView, QHeaderView, QHeaderView::section {{ font-size: {px(16)}px; }}
+        QTableView, QHeaderView, QHeaderView::section {{ font-size: {px(14)}px; }}
         Page QLabel {{ font-size: {px(15)}px; }}
         Page Toolbar QLabel {{ font-size: {px(13)}px; }}
         """

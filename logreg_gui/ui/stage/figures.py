@@ -124,6 +124,8 @@ class KeyFigures(QWidget):
             caption.say(text)
         self._tall_sentence.setVisible(self.numbers.stacked and bool(text))
         if verdict.remedy:
-            self.remedy.setText(literal(verdict.remedy.label))
-            self.remedy.setAccessibleName(verdict.remedy.label)
+            is_handing_over = self._session.scene.start.by_hand and verdict.without_solver is not None
+            name = "Show the best fit" if is_handing_over and not self._about_solvers else verdict.remedy.label
+            self.remedy.setText(literal(name))
+            self.remedy.setAccessibleName(name)
         self.remedy.setVisible(bool(verdict.remedy))

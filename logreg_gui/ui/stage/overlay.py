@@ -1,7 +1,7 @@
 """What lies over the whole stage: the ring of a click, the spotlight and the blank screen."""
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QCursor, QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from logreg_gui.ui.state.session import Session
@@ -38,6 +38,7 @@ class Overlay(QWidget):
         self.refresh()
 
     def toggle_spotlight(self) -> None:
+        self._mouse = self.window().mapFromGlobal(QCursor.pos())
         self._session.interact(spotlight=not self.spotlight)
         self.refresh()
 
