@@ -6,7 +6,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QListWidget, QListWidgetItem, QPlainTextEdit, QWidget
 
 from logreg_gui.analysis.goals import QUANTITIES, RELATIONS
@@ -98,6 +98,7 @@ class WordsForm(QWidget):
             if entry.toPlainText() != getattr(slide, name):
                 entry.blockSignals(True)
                 entry.setPlainText(getattr(slide, name))
+                entry.moveCursor(QTextCursor.MoveOperation.End)
                 entry.blockSignals(False)
 
 

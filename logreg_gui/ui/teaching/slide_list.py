@@ -34,6 +34,7 @@ class SlideList(QListWidget):
         self.queue = TaskQueue(self, session.pacer)
         self._timer = QTimer(self, singleShot=True, interval=REDRAW_AFTER)
         self._timer.timeout.connect(self._draw_next)
+        self.queue.failed.connect(session.feed.failed)
         self.queue.emptied.connect(self._draw_next)
         self.verticalScrollBar().valueChanged.connect(lambda: self._timer.start())
         self.verticalScrollBar().rangeChanged.connect(lambda: self._timer.start())

@@ -80,8 +80,11 @@ class Manual(Dialog):
         document.setDocumentMargin(18)
         self.page.setMarkdown(SOURCE_LINK.sub(r"\1", text))
         for name in re.findall(r"!\[.*?\]\((.+?)\)", text):
-            picture = QImage(str(manual_folder() / name))
-            picture.setDevicePixelRatio(max(picture.width() / PICTURE_WIDTH, 1))
+            width = round(min(PICTURE_WIDTH, self.width() - 290) * self.devicePixelRatio())
+            picture = QImage(str(manual_folder() / name)).scaledToWidth(
+                width, Qt.TransformationMode.SmoothTransformation
+            )
+            picture.setDevicePixelRatio(self.devicePixelRatio())
             document.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), picture)
         self._style()
 
