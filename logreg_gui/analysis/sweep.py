@@ -33,6 +33,7 @@ from logreg_gui.scene.variables import Variable, outcome_of, positions, swept, v
 
 Cell = tuple[int, ...]  # a position among the values of each variable
 Key = tuple[int, Cell]  # a run of the race, and a cell
+SHOW_EVERY = 0.1  # seconds; each new value is drawn afresh
 STRIDES = 8, 4, 2, 1
 GIVE_UP_AFTER = 6.0  # seconds spent on members that fail, as a solver that never yields does
 
@@ -168,7 +169,7 @@ def _round_up(value: float) -> float:
 def sweep(
     scene: Scene, model: Model, optimum: Optimum, stopped: bool, previous: Sweep | None
 ) -> Iterator[Sweep | None]:
-    """Yield after each member. Those that an earlier call finished are kept."""
+    """Yield ever more members. Those that an earlier call finished are kept."""
     grid = lay_out(scene, model, optimum)
     found = replace(previous, grid=grid) if previous and previous.grid.matches(grid) else Sweep(grid)
     yield found
@@ -181,13 +182,19 @@ def sweep(
         found = replace(found, theory=Theory.of(model.problem, optimum))
         yield from runner.predict(grid.cells)
         found = replace(found, instability=runner.instability)
+    due = 0.0
     for finished in runner.run(waiting):
         if finished:
             members[finished[0]] = finished[1]
-        yield replace(found, members=dict(members)) if finished else None
+        is_due = len(members) > len(found.members) and perf_counter() > due
+        if is_due:
+            found, due = replace(found, members=dict(members)), perf_counter() + SHOW_EVERY
+        yield found if is_due else None
+    found = replace(found, members=members)
+    yield found
     if found.instability is None:
         yield from runner.predict(grid.cells)
-        yield replace(found, members=members, instability=runner.instability)
+        yield replace(found, instability=runner.instability)
 
 
 @dataclass(frozen=True, eq=False)

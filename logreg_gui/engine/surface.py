@@ -66,9 +66,19 @@ def likelihood_surface(problem: Problem, plane: Plane, frame: Frame, penalty: Ma
         gap = fine + penalty[PROBES][:, PROBES]
         gap -= gap.min()
         allowed = np.minimum(TOLERANCE * np.maximum(gap, LOWEST_CONTOUR * gap.max()), 1e-3 * gap.max())
-        if (np.abs(fine - coarse) <= allowed + 1e-13 * fine).all() or count >= most_nodes:
+        is_close = (np.abs(fine - coarse) <= allowed + 1e-13 * fine).all()
+        if is_close or (count >= most_nodes and not _has_ripples(gap)):
             return np.exp(to_grid @ series @ to_grid.T) - floor
     return likelihood_grid(problem, plane, *frame.grid(RESOLUTION, RESOLUTION), precision=precision)
+
+
+def _has_ripples(gap: Matrix) -> bool:
+    """Along any line a convex surface falls and then rises. Ripples would be drawn as islands."""
+    for lines in gap, gap.T:
+        lowest_before, lowest_after = np.minimum.accumulate(lines), np.minimum.accumulate(lines[::-1])[::-1]
+        if (lines - np.maximum(lowest_before, lowest_after) > 0.01 * lines + 1e-4 * np.median(gap)).any():
+            return True
+    return False
 
 
 def penalty_surface(problem: Problem, plane: Plane, frame: Frame) -> Matrix:

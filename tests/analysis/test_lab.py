@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.ndimage import label
 from scipy.optimize import minimize
 from scipy.special import expit
 
@@ -17,7 +18,7 @@ from logreg_gui.engine.solvers.own.code import Code
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene import experiments, files
 from logreg_gui.scene.race import own_solver
-from logreg_gui.scene.scene import SolverSpec, Swept
+from logreg_gui.scene.scene import ModelSpec, SolverSpec, Swept
 from logreg_gui.scene.sources import opening_scene
 from logreg_gui.scene.variables import is_lambda_path, sweeping, variables
 from tests.scenes import having, preset, sample
@@ -304,3 +305,13 @@ def test_a_crawl_is_dotted_all_the_way_and_noise_is_not_joined():
     steady, noisy = surface.paths
     assert np.linalg.norm(np.diff(steady.places, axis=0), axis=1).max() < surface.heights.frame.width / 50
     assert steady.joined == len(steady.places) < 300 and noisy.joined == 40 < len(noisy.places)
+
+
+def test_a_hurried_surface_has_no_islands():
+    scene = sample("moons", 160, model=ModelSpec("fourier", standardize=False, penalty="none"))
+    scene = having(scene, solvers=(SolverSpec("admm", max_iter=30),))
+    heights = fitted(Request(scene, (LOSS_SURFACE,), gesture=True, surface_aspect=1.9))[LOSS_SURFACE].heights
+    for level in np.arange(1, 12) / 12:
+        assert label(heights.shade < level, np.ones((3, 3)))[1] == 1
+        rimmed = np.pad(heights.shade > level, 1, constant_values=True)
+        assert label(rimmed, np.ones((3, 3)))[1] == 1

@@ -38,8 +38,9 @@ def test_sweeping_a_step_and_loading_a_member(user):
     user.click(np.log10([step, iterations]), plot=outcome)
     assert user.scene.solver.settings["step"] == step and user.results.run.iterations == iterations
     assert user.results[SWEEP].members[0, (16,)] is sweep.members[0, (16,)]
-    user.click(marks(fan, Lines)[12].places[30], plot=fan)
-    assert user.scene.solver.settings["step"] == sweep.grid.values[0][12]
+    step = sweep.grid.values[0][12]
+    user.click(marks(fan, Lines, name=f"η = {step:.3g}")[0].places[30], plot=fan)
+    assert user.scene.solver.settings["step"] == step
     user.press("Choose the values")
     user.type("Values", "1, 4, 20")
     from_its_menu(user, "β", "Map η × β")

@@ -55,7 +55,7 @@ def obstacle(sweep: Sweep) -> str:
 
 
 def traces_of(sweep: Sweep) -> Iterator[tuple[int, Trace]]:
-    for k in range(sweep.grid.shape[0]):
-        member = sweep.members.get((sweep.grid.runs[0], (k,)))
-        if member and member.trace:
-            yield k, member.trace
+    """In the order in which they finished, so that a new one changes no other's mark."""
+    for (run, cell), member in sweep.members.items():
+        if run == sweep.grid.runs[0] and member.trace:
+            yield cell[0], member.trace

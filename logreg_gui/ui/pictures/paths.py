@@ -16,6 +16,7 @@ from logreg_gui.weak_cache import weak_cache
 
 FADES = (0.35, 0.6, 1.0)
 LAST_STEPS = 8  # of a noisy path, drawn as a line while it plays
+MOST_PATHS = 25  # of a sweep
 MILESTONES = 10, 100, 1_000, 10_000, 100_000
 
 
@@ -66,12 +67,13 @@ def fan_of_paths(state: ViewState, plane: Plane) -> tuple[list[Mark], str]:
         return [line], "The thin line is the optimum as λ varies. "
     if sweep is None or sweep.grid.over[0].path.startswith("model.settings"):  # other terms have other weights
         return [], ""
-    own_surfaces = "" if sweep.grid.keeps_model else ", which has a surface of its own"
-    return _fan(sweep, plane, state.theme), f"A thin path for each value of {in_a_sentence(sweep.grid)}{own_surfaces}. "
+    own_surfaces = "" if sweep.grid.keeps_model else ", each on a surface of its own"
+    return _fan(sweep, plane, state.theme), f"Thin paths: other values of {in_a_sentence(sweep.grid)}{own_surfaces}. "
 
 
 @weak_cache(1)
 def _fan(sweep: Sweep, plane: Plane, theme: Theme) -> list[Mark]:
     colours = member_colours(sweep.grid, theme)
-    paths = [(k, trace.path) for k, trace in traces_of(sweep) if trace.path.shape[1] == plane.basis.shape[1]]
-    return [Lines(plane.project(path), colours[k], 1, 0.55, name=spelled(sweep.grid, (k,))) for k, path in paths[::-1]]
+    size, stride = plane.basis.shape[1], -(-sweep.grid.shape[0] // MOST_PATHS)
+    paths = [(k, trace.path) for k, trace in traces_of(sweep) if trace.path.shape[1] == size and k % stride == 0]
+    return [Lines(plane.project(path), colours[k], 1, 0.55, name=spelled(sweep.grid, (k,))) for k, path in paths]

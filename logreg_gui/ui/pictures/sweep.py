@@ -1,5 +1,7 @@
 """A sweep of one variable: the fan of curves, and the outcome against the value."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from logreg_gui.analysis.measures import QUANTITIES, envelope
@@ -31,7 +33,7 @@ from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 from logreg_gui.weak_cache import weak_cache
 
-COLUMNS = 120
+COLUMNS, MOST_COLOURS = 120, 25
 HEADROOM = 0.3  # of the range: for the row of members without a value, and for the labels of limits over that
 
 
@@ -95,7 +97,16 @@ def outcome_picture(state: ViewState, width: float, height: float) -> Picture:
         return Picture()
     if obstacle(sweep):
         return message(obstacle(sweep), state.theme)
-    grid, theme, name = sweep.grid, state.theme, outcome_of(state.scene)
+    grid, names = sweep.grid, tuple(sweep.grid.names(state.shown.scene).values())
+    picture = _outcome(sweep, names, outcome_of(state.scene), width < 300, state.theme)
+    now = grid.over[0].read(state.scene, grid.runs[0]) if len(state.scene.solvers) > grid.runs[0] else None
+    place = np.nan if now is None or state.for_export else float(ruler_of(grid).place(now))
+    return replace(picture, marks=[Rule(place, state.theme.warning, width=1.6, alpha=0.7, dash=())])
+
+
+@weak_cache(1)
+def _outcome(sweep: Sweep, run_names: tuple[str, ...], name: str, is_narrow: bool, theme: Theme) -> Picture:
+    grid = sweep.grid
     measure, order = MEASURES[name], np.argsort(grid.values[0])
     across, up = ruler_of(grid), Ruler(measure.label, measure.log)
     x = across.place(grid.values[0])
@@ -104,7 +115,7 @@ def outcome_picture(state: ViewState, width: float, height: float) -> Picture:
     lacking = any(np.isinf(values[:, 1]).any() for values in outcomes.values())
     top_row = top + HEADROOM * (top - bottom) / 6
     frame = Frame(*across.span(x), bottom, top + lacking * HEADROOM * (top - bottom))
-    names, is_race = grid.names(state.shown.scene), len(grid.runs) > 1
+    names, is_race = dict(zip(grid.runs, run_names)), len(grid.runs) > 1
     (marks, said), keys = _limits(sweep, across, frame, theme), list[Key]()
     for position, values in reversed(outcomes.items()):
         colour = theme.solvers[position] if is_race else theme.muted
@@ -123,15 +134,12 @@ def outcome_picture(state: ViewState, width: float, height: float) -> Picture:
         place = np.array([x[best], up.place(outcomes[grid.runs[0]][best, 1])])
         marks.append(Markers(place, star_symbol(theme), name="best"))
         said.append(f"Best at {spelled(grid, (best,))}.")
-    now = grid.over[0].read(state.scene, grid.runs[0]) if len(state.scene.solvers) > grid.runs[0] else None
-    if now is not None and not state.for_export and np.isfinite(across.place(now)):
-        marks.append(Rule(float(across.place(now)), theme.warning, width=1.6, alpha=0.7, dash=()))
     if lacking:
         said.append(f"×: {measure.missing}.")
     if (seeds := repeat_count(grid.scene.solvers[grid.runs[0]])) > 1:
         said.append(f"Median and range of {counted(seeds, 'seed')}.")
-    axes = across.axis(*frame[:2], most=4 if width < 300 else 7), up.axis(bottom, top, grid=up.log)
-    return Picture(frame, axes, (), marks, keys, caption=" ".join(said))
+    axes = across.axis(*frame[:2], most=4 if is_narrow else 7), up.axis(bottom, top, grid=up.log)
+    return Picture(frame, axes, marks, (), keys, caption=" ".join(said))
 
 
 def _dots(grid: Grid, places: Matrix, colour: str | None, theme: Theme) -> list[Mark]:
@@ -140,7 +148,9 @@ def _dots(grid: Grid, places: Matrix, colour: str | None, theme: Theme) -> list[
     if colour:
         return [Markers(places[known], Symbol("o", 6, colour))]
     colours = member_colours(grid, theme)
-    return [Markers(places[k], Symbol("o", 7, colours[k])) for k in np.flatnonzero(known)]
+    groups = np.arange(len(places)) // -(-len(places) // MOST_COLOURS)
+    members = (np.flatnonzero(known & (groups == group)) for group in np.unique(groups[known]))
+    return [Markers(places[some], Symbol("o", 7, colours[some[0]])) for some in members]
 
 
 def _best(medians: Vector, order: Vector) -> int | None:
