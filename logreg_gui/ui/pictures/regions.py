@@ -52,7 +52,10 @@ def probability_lines(lines: Sequence[Matrix], state: ViewState, view: Viewport,
     """
     named = dict(zip(map(str, CONTOUR_PROBABILITIES[-len(lines) :]), lines))
     labels = contour_labels(named, view, state.theme, avoid) if state.needs_legend else []
-    return [Lines(joined(lines), state.theme.ink, 1, 0.2), *labels]
+    theme = state.theme
+    # Lines that move in every frame are far quicker to paint at one pixel, so on the stage they darken instead.
+    width, alpha = (0.99 / theme.scale / theme.weight, 0.4) if theme.presenting else (1, 0.2)
+    return [Lines(joined(lines), theme.ink, width, alpha), *labels]
 
 
 def two_sided(probability: Vector, negative: int, positive: int, theme: Theme) -> Pixels:

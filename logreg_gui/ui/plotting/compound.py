@@ -36,7 +36,8 @@ def contour_labels(lines: Mapping[str, Matrix], view: Viewport, theme: Theme, av
         pixels, reach = view.pixels(places), theme.scale * np.array([3.5 * len(text) + 6, 10])
         free = (np.abs(pixels - size / 2) < size / 2 - reach).all(axis=1)
         for others, distance in (obstacles, reach + theme.px(5)), (taken, 2 * reach):
-            free &= ~(np.abs(pixels[:, None] - others) < distance).all(axis=2).any(axis=1)
+            across, up = (np.abs(pixels[:, k, None] - others[:, k]) < distance[k] for k in range(2))
+            free &= ~(across & up).any(axis=1)
         if free.any():
             best = np.flatnonzero(free)[(pixels[free] @ (-0.3, 1)).argmin()]  # near the top, away from the action
             taken = np.vstack([taken, pixels[best]])

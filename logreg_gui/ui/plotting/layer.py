@@ -43,7 +43,7 @@ class Layer:
                 item.display(mark, view, theme)
                 item.show()
                 changed |= item.sceneBoundingRect()
-            elif _is_costly(mark):  # what has come twice is likely to stay, and is kept as pixels
+            elif _is_costly(mark, theme):  # what has come twice is likely to stay, and is kept as pixels
                 item.setCacheMode(Cache.DeviceCoordinateCache)
         for item in before.keys() - self._shown.keys():
             item.hide()
@@ -57,10 +57,10 @@ class Layer:
         return item
 
 
-def _is_costly(mark: Mark) -> bool:
+def _is_costly(mark: Mark, theme: Theme) -> bool:
     """Whether painting it again would take longer than copying its pixels."""
     if isinstance(mark, Lines):
-        return mark.width > 1 or len(mark.places) > 600
+        return mark.width * theme.scale * theme.weight > 1.01 or len(mark.places) > 600
     return not isinstance(mark, Area | Rule | Text)
 
 
