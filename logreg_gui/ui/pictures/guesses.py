@@ -82,5 +82,5 @@ def _ranks(ranking: Ranking, measure: str, theme: Theme) -> list[Key]:
     for place, k in zip(PLACES, np.argsort(ranking.losses, kind="stable").tolist()):
         loss = ranking.losses[k]
         gap = "" if best is None else f" ({float(f'{loss - best:.2g}'):+,g})".replace("-", "−")
-        keys.append(Key(f"{place}  guess {k + 1}: {readable(loss)}{gap}", _colour(theme, k), DASHED))
+        keys.append(Key(f"{place}, guess {k + 1}: {readable(loss)}{gap}", _colour(theme, k), DASHED))
     return keys
