@@ -44,7 +44,8 @@ def rank(model: Model, optimum: Optimum, table: Table, guesses: tuple[Guess, ...
     columns = [table[name].values[rows] for name in guesses[0].axes]
     shapes = [_shape(guess, model.link, columns) for guess in guesses]
     level = model.link.predictor(threshold)
-    weights = None if problem.penalty.absent else _weights_of(problem, [np.ones(len(rows)), *shapes])
+    may_pay = model.features.has_units and not problem.penalty.absent  # a kernel would only mimic a line, at the points
+    weights = _weights_of(problem, [np.ones(len(rows)), *shapes]) if may_pay else None
 
     def loss(k: int, offset: float, steepness: float) -> float:
         checkpoint()

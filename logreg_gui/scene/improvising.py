@@ -51,7 +51,7 @@ def linked_pin(scene: Scene) -> Scene:
     assert scene.pin is not None
     pinned, view = scene.pin.scene, scene.view
     own = replace(pinned.view, scale=view.scale, model_3d=view.model_3d, many_inputs=view.many_inputs)
-    own = replace(own, curve=view.curve)
+    own = replace(own, curve=view.curve, likelihood=view.likelihood)
     look = replace(pinned.look, probe=False, sheet=False, score_frame=scene.look.score_frame)
     if shares_axes(scene, pinned):
         own, look = replace(own, axes=scene.axes), replace(look, frame=scene.look.frame)

@@ -119,12 +119,12 @@ class Figure:
                 self._plots[name].resize(room.size().toSize())
 
     def _make_room_for_the_pin(self) -> None:
-        """It takes the first half of the main plot's place."""
+        """It takes the second half of the main plot's place."""
         whole = self._shares["boundary"]
         is_wide = whole.width() > 1.3 * whole.height()
         half = QRectF(whole.topLeft(), QSizeF(whole.width() / (1 + is_wide), whole.height() / (2 - is_wide)))
         other = half.translated(whole.bottomRight() - half.bottomRight())
-        self._shares = self._shares | {"pinned": half, "boundary": other}
+        self._shares = self._shares | {"boundary": half, "pinned": other}
         self._plots["pinned"], self._captions["pinned"] = Plot("pinned"), self._captions["boundary"]
         self._arrange()
 

@@ -58,7 +58,7 @@ class PinnedPlot(LivePlot):
 
 
 class PlotPair(QWidget):
-    """The live plot and, when it is wanted, the pin's: of one size, the pin first."""
+    """The live plot and, when it is wanted, the pin's: both of one size."""
 
     def __init__(self, session: Session, live: LivePlot) -> None:
         super().__init__()
@@ -73,7 +73,7 @@ class PlotPair(QWidget):
         wanted = is_pin_beside(scene)
         if wanted and self.pinned is None:
             self.pinned = PinnedPlot(self._session)
-            self._layout.insertWidget(0, self.pinned, 1)
+            self._layout.addWidget(self.pinned, 1)
         if self.pinned:
             self.pinned.setVisible(wanted)
 

@@ -6,7 +6,7 @@ from logreg_gui.analysis.derived import LOSS_SHARES
 from logreg_gui.analysis.loss_shares import LossShares
 from logreg_gui.analysis.verdict import readable
 from logreg_gui.engine.arrays import Matrix, Vector
-from logreg_gui.ui.pictures.cloud import Cloud, plotted
+from logreg_gui.ui.pictures.cloud import Cloud, plotted, shows_proportions
 from logreg_gui.ui.pictures.extras import with_marks
 from logreg_gui.ui.pictures.points import diameters
 from logreg_gui.ui.pictures.scores import scored_cloud
@@ -55,7 +55,8 @@ def _bars(
     longest = np.argsort(-lengths)[:MOST_BARS]
     longest = longest[lengths[longest] > 0.3]
     x, y = view.pixels(cloud.places[used[longest]]).T
-    way = np.where(y < view.height / 2, 1, -1) if len(state.scene.axes) == 1 else -1
+    has_two_rows = len(state.scene.axes) == 1 and not shows_proportions(state.scene)
+    way = np.where(y < view.height / 2, 1, -1) if has_two_rows else -1
     base = y + way * (diameters(cloud, spots.totals[used[longest]]) * theme.scale / 2 - 1)
     tip = base + way * np.minimum(lengths[longest] + 1, 2 * view.height)
     pixels = np.stack([x, base, x, tip, x, np.full(len(x), np.nan)], axis=1).reshape(-1, 2)
