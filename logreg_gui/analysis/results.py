@@ -38,7 +38,7 @@ class Request:
 
     @cached_property
     def pinned(self) -> "Request | None":
-        return self.scene.pin and Request(linked_pin(self.scene), map_aspect=self.map_aspect)
+        return Request(linked_pin(self.scene), map_aspect=self.map_aspect) if self.scene.pin else None
 
     @property
     def wanted(self) -> tuple[Derived[Any], ...]:

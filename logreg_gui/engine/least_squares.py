@@ -16,5 +16,5 @@ def fit_least_squares(problem: Problem) -> Vector:
         rows = np.vstack([design[:, block], problem.targets[:, block] > 0])
         if problem.row_weights is not None:
             rows *= np.sqrt(problem.row_weights[block])
-        triangle = np.linalg.qr(np.vstack([triangle, rows.T]), mode="r")
+        triangle = np.asarray(np.linalg.qr(np.vstack([triangle, rows.T]), mode="r"))
     return problem.from_standard(np.linalg.lstsq(triangle[:, :-1], triangle[:, -1], rcond=1e-11)[0])

@@ -151,4 +151,7 @@ def with_code(scene: Scene, position: int, code: Code) -> Scene:
     before = {setting.name: setting.default for setting in solver_of(spec).settings}
     edited = {each.name for each in code.solver.settings if before.get(each.name, each.default) != each.default}
     settings = {name: value for name, value in spec.settings.items() if name not in edited}
+    for k, pinned in enumerate(scene.pin.scene.solvers if scene.pin else ()):
+        if pinned.code and not pinned.code.allowed and pinned.code.text == code.text:  # the user has read this text
+            scene = changed(scene, f"pin.scene.solvers.{k}.code", code)
     return changed(scene, f"solvers.{position}", replace(spec, code=code, draft=None, settings=settings))

@@ -16,7 +16,7 @@ from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene import edits, files, sources
 from logreg_gui.scene.differences import differences
 from logreg_gui.scene.improvising import is_pin_beside, pin
-from logreg_gui.scene.race import own_solver
+from logreg_gui.scene.race import own_solver, with_code
 from logreg_gui.scene.scene import Guess, Pin, SolverSpec, changed
 
 BLOBS = changed(sources.opening_scene(), "solvers", (SolverSpec(),))
@@ -74,6 +74,9 @@ def test_a_file_keeps_the_pin_and_guesses_with_one_table_and_runs_no_code(tmp_pa
     assert opened.pin.scene.data.table is opened.data.table and opened.pin.position == 2
     assert opened.guesses == scene.guesses and opened.pin.scene.solver.code.text == code.text
     assert result(opened, PINNED_MAP).run.iterations == 0 and not trace.exists()
+    again = with_code(changed(opened, "solvers", opened.pin.scene.solvers), 0, code)
+    assert again.pin.scene.solver.code is code
+    assert not with_code(opened, 0, Code(code.text + "#", allowed=True)).pin.scene.solver.code.allowed
 
 
 @pytest.mark.parametrize(
@@ -140,9 +143,8 @@ def test_a_bootstrap_of_counted_rows_spreads_as_wald_says():
 
 
 def test_fresh_samples_gather_about_the_truth_until_a_point_is_edited():
-    scene = changed(
-        changed(sources.with_sample(BLOBS, changed(BLOBS.data.sample, "size", 400)), "seed", 0), "view.draw_again", True
-    )
+    scene = sources.with_sample(BLOBS, changed(BLOBS.data.sample, "size", 400))
+    scene = changed(changed(scene, "model.strength", 0.2), "view.draw_again", True)
     results = fitted(Request(scene, (derived.DRAWS, derived.WALD)))
     draws, root = results[derived.DRAWS], results[derived.WALD].root
     turn = np.array([[np.cos(1.05), -np.sin(1.05)], [np.sin(1.05), np.cos(1.05)]])

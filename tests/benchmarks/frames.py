@@ -4,6 +4,7 @@ from itertools import count
 
 from PySide6.QtCore import QPoint
 
+from logreg_gui.scene.improvising import pin, with_pin_beside
 from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene
 from tests.benchmarks.measure import fresh_seed, row
@@ -55,7 +56,13 @@ def run():
             spin(0.1)
             yield from rows(f"{action.__name__}, {size:,} points", action(screen))
             assert not screen.user.results.run.ending, "the run must outlast the measurement"
-    for name, scene, wanted, share in ("opening", opening_scene(), 60, 0.95), ("race", race_scene(), 30, 1):
+    pinned = pin(opening_scene())
+    for name, scene, wanted, share in (
+        ("opening", opening_scene(), 60, 0.95),
+        ("pinned", pinned, 60, 0.95),
+        ("side-by-side", with_pin_beside(pinned, True), 60, 0.95),
+        ("race", race_scene(), 30, 1),
+    ):
         screen.user.load(scene)
         yield from rows(
             f"dragging in the {name} scene", screen.rate(screen.grab_point(), only_new_fits=True), wanted, share

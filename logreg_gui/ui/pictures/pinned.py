@@ -52,6 +52,9 @@ def _moment(position: float, scene: Scene) -> str:
 
 def _named(state: ViewState) -> tuple[str, str]:
     theirs, ours = labels(state)
+    code = state.scene.pin and state.scene.pin.scene.solver.code
+    if code and not code.allowed:
+        return "pinned: its solver's code has not been run", ours or "now"
     return f"{theirs} (pinned)" if theirs else "pinned", ours or "now"
 
 
@@ -76,7 +79,7 @@ def with_linked_scores(state: ViewState) -> ViewState:
     """Two plots of scores share the frame that holds both."""
     if not state.scene.shows_scores or state.scene.look.score_frame:
         return state
-    frames = [results and results.get(SCORE_FRAME) for results in (state.results, _results(state, PINNED_MAP))]
+    frames = [results.get(SCORE_FRAME) if results else None for results in (state.results, _results(state, PINNED_MAP))]
     if frames[0] is None or frames[1] is None:
         return state
     return replace(state, scene=changed(state.scene, "look.score_frame", tuple(frames[0].joined(frames[1]))))
@@ -147,7 +150,7 @@ def _former_points(scene: Scene, pinned: Scene, theme: Theme) -> list[Mark]:
 def pin_on_the_surface(picture: Picture, state: ViewState, view: Viewport) -> Picture:
     """Its path and its optimum have a place only while the weights mean the same."""
     results, theme = _results(state, PINNED_RACE), state.theme
-    surface = state.results and state.results.get(LOSS_SURFACE)
+    surface = state.results.get(LOSS_SURFACE) if state.results else None
     if results is None or surface is None or picture.axes is None or meaning(results.scene) != meaning(state.scene):
         return picture
     plane, path = surface.heights.plane, results.run.weights
