@@ -51,6 +51,10 @@ def _with_sweep(scene: Scene, args: Options) -> Scene:
         name = typed if typed in offered else ALIASES.get(typed, typed)
         if name not in offered:
             raise InputError(f"--over: there is no {typed!r} to sweep here. Choose from {', '.join(offered)}.")
+        if name in args.set or name.replace(variables.LAMBDA, "strength") in args.given.keys() - {"seed"}:
+            raise InputError(f"--over {typed} would override the {typed} that is also given. Give only one.")
+        if offered[name] is variables.STRENGTH and not scene.model.has_strength:
+            idle.refuse(args, ("penalty",), f"{scene.model.penalty} has no lambda to sweep")
         over.append(variables.parse_swept(offered[name], values))
     runs = variables.positions(scene, [offered[each.name] for each in over])
     if not runs or len({each.name for each in over}) < len(over):

@@ -4,6 +4,7 @@ from itertools import product
 from math import isfinite
 from typing import Any
 
+from logreg_gui.analysis.measures import GAP_RESOLUTION
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.engine.names import distinct
@@ -28,6 +29,8 @@ def records(results: Results) -> list[dict[str, Any]]:
         }
         medians = {key: member.spread(name)[1] for name, key in ALSO.items()}
         record |= {key: value for key, value in medians.items() if isfinite(value)}
+        rounding = 1.01 * GAP_RESOLUTION * member.objective  # plots show this for zero
+        record |= {key: 0.0 for key in ("gap", "noise_floor") if medians[key] <= rounding}
         found.append(record | ({"error": member.fault} if member.fault else {}))
     return found
 

@@ -48,8 +48,10 @@ def test_a_map_is_written_as_a_table_and_as_a_picture(tmp_path, qapp):
         ("lambda=1,nan", "not nan"),
         ("lambda=1:2:9999", "1 to 200"),
         ("max_iter=1.5", "whole numbers"),
+        ("tol=0,1 --tol 0.1", "would override"),
+        ("lambda=1,2 --penalty firth", "no lambda"),
     ],
 )
 def test_a_bad_sweep_is_refused_in_one_line(over, named, capsys):
-    assert main(["sweep", HOURS, "--over", over]) == 2
+    assert main(["sweep", HOURS, "--over", *over.split()]) == 2
     assert named in capsys.readouterr().err

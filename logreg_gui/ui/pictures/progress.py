@@ -10,6 +10,7 @@ from logreg_gui.analysis.measures import GAP_RESOLUTION, QUANTITIES, Measures, R
 from logreg_gui.analysis.repeats import spread
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.solving import clock
+from logreg_gui.analysis.viewpoint import thinned
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.spectrum import Theory
@@ -24,7 +25,7 @@ from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme
 from logreg_gui.weak_cache import weak_cache
 
-COLUMNS = 1_000
+COLUMNS = 800
 BESIDE = 0.5  # decades between a run and the line of its predicted rate
 
 
@@ -99,8 +100,9 @@ def _places(curves: Curves, times: Vector, values: Vector) -> Matrix:
     places = np.column_stack([curves.across.place(times), curves.up.place(values)])
     places = places[np.isfinite(places[:, 0])]
     kept = envelope(places[:, 0], places[:, 1], COLUMNS)
-    if len(kept) < len(places):  # whoever zooms in on the start finds it whole
-        kept = np.union1d(kept, np.arange(COLUMNS // 4))
+    if not is_noisy(places[kept, 1]):  # a smooth line needs few points, and is drawn thick, which is slow
+        kept = envelope(places[:, 0], places[:, 1], COLUMNS // 10)
+    kept = np.union1d(kept, thinned(len(places), 160))  # whoever zooms in on the start finds it whole
     return places[kept]
 
 
@@ -185,7 +187,7 @@ def _add_limits(curves: Curves, state: ViewState, theory: Theory) -> None:
     for label, value in limits.items():
         place = float(curves.up.place(value))
         curves.marks.append(Rule(place, state.theme.muted, vertical=False, label=label))
-        curves.extent.append(np.array([[np.nan, place]]))
+        curves.extent.append(np.array([[np.nan, place], [np.nan, curves.up.place(1.25 * value)]]))  # and its label
 
 
 def _frame(curves: Curves, measures: Measures) -> Frame:
@@ -218,7 +220,8 @@ def _caption(state: ViewState, measures: Measures) -> str:
     if gauge.quantity.many and state.model and state.selected in measures.series:
         count, size = measures.series[state.selected].values.shape[1], state.model.problem.size
         some = f": the {count} largest of {size}" if gauge.name == "weights" and count < size else ""
-        said.append(f"{results.names[state.selected]}{some}.")
+        is_named_below = state.scene.view.theory and not some
+        said.append("" if is_named_below else f"{results.names[state.selected]}{some}.")
     rates = results.get(RATES) or ()
     if state.scene.view.theory and state.selected < len(rates):
         said.append(_constants(rates[0].theory))
