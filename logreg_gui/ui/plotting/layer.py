@@ -43,7 +43,8 @@ class Layer:
                 item.display(mark, view, theme)
                 item.show()
                 changed |= item.sceneBoundingRect()
-            elif _is_costly(mark, theme):  # what has come twice is likely to stay, and is kept as pixels
+            elif _is_costly(mark, theme) and item.cacheMode() == Cache.NoCache:  # setting it again would empty it
+                # What has come twice is likely to stay, and is kept as pixels.
                 item.setCacheMode(Cache.DeviceCoordinateCache)
         for item in before.keys() - self._shown.keys():
             item.hide()
