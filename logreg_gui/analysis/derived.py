@@ -151,7 +151,7 @@ COEFFICIENTS = Derived[inference.Inference]("coefficients", inference.with_profi
 PROFILE = Derived[inference.ProfileCurve | None]("profile", inference.trace_profile, ESTIMATES, OPTIMUM,
                                                  scene("look.profiled"), when=scene("look.profiled"))
 BAND = Derived[inference.Inference]("confidence band", lambda table: table, ESTIMATES,
-                                    when=scene(lambda s: len(s.axes) == 1))
+                                    when=scene(lambda s: len(s.axes) == 1 and s.view.band))
 PATH = Derived[LambdaPath]("λ path", trace_path, UNPENALISED, scene(_without_penalty), scene("model.l1_share"),
                            scene(lambda_range))
 PULLS = Derived("pulls", quality.pulls, MODEL, BEST_WEIGHTS, when=scene("view.pull"))

@@ -229,6 +229,7 @@ class View(Part, frozen=True):
     svm_strength: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
     pull: bool = False
     least_squares: bool = False
+    band: bool = True  # one input: the curve's confidence band, where it has one
     hidden: bool = False  # the class is guessing, so nothing shows the fit
     likelihood: bool = False  # each point's share of the loss, as a bar
     draw_again: bool = False

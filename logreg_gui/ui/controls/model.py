@@ -252,6 +252,13 @@ def compare_fields(session: Session) -> list[Any]:
             two_classes,
         ),
         Note(lambda scene: "The SVM and least squares need two classes." * (not two_classes(scene))),
+        Switch(
+            session,
+            "Confidence band",
+            "The 95% band around the curve of a fit without a penalty.",
+            "view.band",
+            lambda s: len(s.axes) == 1 and two_classes(s),
+        ),
         Switch(session, "Size points by their pull", "Every point pulls on the fit, with force |y − p|.", "view.pull"),
     ]
 

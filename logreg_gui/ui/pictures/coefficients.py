@@ -1,19 +1,23 @@
 """The pictures of the Coefficients tab: the odds ratios, and one coefficient's profile."""
 
+import re
+
 import numpy as np
 
 from logreg_gui.analysis.derived import COEFFICIENTS, PROFILE
 from logreg_gui.analysis.inference import PROFILE_HEIGHT, ProfileCurve
+from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.odds import deviations, level_terms, natural_units, number_terms, units_differ
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.profile import Z_95
 from logreg_gui.ui.pictures.surface import waiting
-from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, line
+from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, Text, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten
 from logreg_gui.ui.state.view_state import ViewState
 
 MOST_ROWS = 40
+ROW_WITH_VALUE, LETTER = 30, 7.5  # pixels, before scaling
 
 
 def odds_picture(state: ViewState, width: float, height: float) -> Picture:
@@ -42,13 +46,16 @@ def odds_picture(state: ViewState, width: float, height: float) -> Picture:
     marks: list[Mark] = [Lines(line((0, frame.bottom), (0, frame.top)), theme.muted, 1, dash=DASHED)]
     marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
     marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
+    if height / frame.height >= theme.px(ROW_WITH_VALUE):
+        marks += (Text((x, y), _ratio(10**x), theme.ink, (0.5, 1.2)) for x, y in zip(middle, rows) if abs(x) < 100)
     are_odds, are_numbers = level_terms(model)[terms], number_terms(model)[terms]
     if per_sd and are_numbers.any():
         label, steps = "odds ratio per SD" + " or level" * (not are_numbers.all()), [""] * len(shown)
     else:
         label = "odds ratio for one unit" if (units[terms] == 1).all() and are_numbers.any() else "odds ratio"
         steps = ["" if unit == 1 else f", per {power_of_ten(round(np.log10(unit)))}" for unit in units[terms]]
-    names = [f"{'odds at ' * bool(odds)}{model.weight_names[j]}{step}" for j, odds, step in zip(shown, are_odds, steps)]
+    names = _shortened([model.weight_names[j] for j in shown], model, width / 3 / theme.px(LETTER))
+    names = [f"{'odds at ' * bool(odds)}{name}{step}" for name, odds, step in zip(names, are_odds, steps)]
     if are_odds.any():
         label = "odds" if are_odds.all() else "odds or odds ratio" + " per SD" * per_sd
     if table.interval is not None:
@@ -56,6 +63,18 @@ def odds_picture(state: ViewState, width: float, height: float) -> Picture:
     caption = f"The strongest {len(shown)} of {len(slopes):,} terms." if len(shown) < len(slopes) else ""
     axes = log_axis(label, left, right, grid=False), Axis("", tuple(zip(rows.tolist(), names)), grid=True)
     return Picture(frame, axes, marks, caption=caption)
+
+
+def _ratio(value: float) -> str:
+    return f"{value:.2f}" if 0.1 <= value < 10 else f"{value:.{2 if value < 1 else 3}g}"
+
+
+def _shortened(names: list[str], model: Model, letters: float) -> list[str]:
+    """A product that would be cut short is named by its levels alone, as long as they tell the rows apart."""
+    columns = "|".join(re.escape(name) for name, coding in model.dataset.codings.items() if coding.levels)
+    short = [re.sub(f"(^|:)(?:{columns})=", r"\1", name) if ":" in name else name for name in names]
+    is_long = any(len(name) > letters for name in names if ":" in name)
+    return short if is_long and len(set(short)) == len(short) else names
 
 
 def profile_picture(state: ViewState, width: float, height: float) -> Picture:

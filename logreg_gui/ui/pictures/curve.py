@@ -74,6 +74,12 @@ def _about_points(scene: Scene) -> str:
     return f"Each marker is an observed proportion, and its area shows its cases.{ends}"
 
 
+def _zeros(x: Vector, y: Vector) -> Vector:
+    """Return where the line through these points changes sign."""
+    k = np.flatnonzero(np.diff(y > 0))
+    return x[k] + (x[k + 1] - x[k]) * y[k] / (y[k] - y[k + 1])
+
+
 def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
     scene, theme, results, model, x = state.scene, state.theme, state.shown, grid.model, grid.x
 
@@ -86,8 +92,8 @@ def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
     posterior, prediction = results.get(POSTERIOR), results.get(PREDICTION)
     level = threshold_height(scene)
     marks: list[Mark] = [Lines(line((x[0], level), (x[-1], level)), theme.ink, 1, 0.6, DASHED)]
-    over = curve(predictor(state.weights()))[:, 1] > level
-    marks += (Lines(line((at, -2 * EDGE), (at, level)), theme.ink, 1, 0.6, DASHED) for at in x[:-1][np.diff(over)])
+    crossings = _zeros(x, predictor(state.weights()) - model.link.predictor(scene.view.threshold))
+    marks += (Lines(line((at, -2 * EDGE), (at, level)), theme.ink, 1, 0.6, DASHED) for at in crossings)
     if (table := results.get(BAND)) and table.root is not None and not posterior:
         margin = Z_95 * np.hypot.reduce(grid.predictor(table.root)[:, 0], axis=0)
         best = predictor(table.weights)
@@ -107,7 +113,7 @@ def _two_classes(state: ViewState, grid: Slice, keys: list[Key]) -> list[Mark]:
         keys.append(Key("naive Bayes", theme.second_rival, DASHED))
     if svm := results.get(SVM):
         for height, dash in (-1, DASHED), (0, ()), (1, DASHED):
-            crossings = x[np.flatnonzero(np.diff(predictor(svm.weights) > height))]
+            crossings = _zeros(x, predictor(svm.weights) - height)
             marks += (
                 Lines(line((at, -2 * EDGE), (at, 2 * EDGE)), theme.rival, 1.3 if dash else 2.2, dash=dash)
                 for at in crossings

@@ -67,7 +67,11 @@ class AxisItem(pg.AxisItem):
 
     def resizeEvent(self, event: Any = None) -> None:
         super().resizeEvent(event)
-        if self.label is not None and self.orientation != "bottom":  # a long label must not run off the top
+        if self.label is None:
+            return
+        if self.orientation == "bottom":  # pyqtgraph sets it so low that an underscore is cut off
+            self.label.setY(self.label.y() - 3)
+        else:  # a long label must not run off the top
             self.label.setY(max(self.label.y(), self.label.boundingRect().width() - 8))
 
     def paint(self, painter: QPainter, *arguments: Any) -> None:

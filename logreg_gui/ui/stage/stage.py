@@ -84,6 +84,7 @@ class Stage(QWidget):
         session.scene_changed.connect(self._follow_scene)
         self.slide.goals.regrown.connect(self.arrange)
         self.strip.refilled.connect(self.arrange)
+        self.plots.code.toggled.connect(self.arrange)
         self.figures.needs_changed.connect(self.arrange)
 
     @property
@@ -177,16 +178,11 @@ class Stage(QWidget):
         scene, presenting = session.scene, session.theme.presenting
         self._arranged_for = self._what_matters(scene)
         panels = visible_panels(scene, session.state.concealed)
+        is_single = len(panels) == 1 and not is_pin_beside(scene) and not self.plots.code.is_open
         place: Place = "above"
         if slide and slide.text_only:
             place = "alone"
-        elif (
-            slide
-            and presenting
-            and len(panels) == 1
-            and not is_pin_beside(scene)
-            and self.width() > 1.2 * self.height()
-        ):
+        elif slide and presenting and is_single and self.width() > 1.2 * self.height():
             place = "beside"
         self.plots.show_panels(panels)
         shows_loss = registry.FIGURES in ids or "surface" in panels or scene.start.by_hand

@@ -72,7 +72,7 @@ class GoalStatus(QWidget):
         if changes:
             return f"Not counted: you have changed {', '.join(changes)}. Undo, or reset the slide."
         if scene.solver.code is not None:
-            return "Your teacher's check runs no code from a file, so it will not mark this solver."
+            return "Checked here only: your teacher's check runs no code from a file."
         if measured is None:
             return "Goals to meet, all at once." if len(slide.goals) > 1 else "The goal to meet."
         met = sum(is_met(goal, measured) for goal in slide.goals)
