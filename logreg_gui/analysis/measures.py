@@ -43,7 +43,7 @@ QUANTITIES = {
     "weights": Quantity("Each weight", "weight", log=False, many=True),
     "norm": Quantity("Norm of weights", "norm of weights", log=False),
     "heldout": Quantity("Held-out loss", "log loss per row", log=False),
-    "angle": Quantity("Angle to max margin", "angle (degrees)"),
+    "angle": Quantity("Angle to max margin", "angle to margin (°)"),
     "spectrum": Quantity("Hessian's spectrum", "eigenvalue per row", many=True),
 }
 NEED_THEORY = "distance", "ratio", "spectrum"

@@ -45,7 +45,8 @@ def momentum_map(scene: Scene) -> Scene:
 
 def conditioning(scene: Scene) -> Scene:
     valley = replace(with_sample(scene, Sample(WITH_KAPPA, 160)), model=ModelSpec(penalty="none"))
-    solvers = _safe_descent(50_000), SolverSpec("momentum", {"stepping": "tuned"}), SolverSpec("newton")
+    tuned = SolverSpec("momentum", {"stepping": "tuned"}, label="Momentum, tuned to κ")
+    solvers = _safe_descent(50_000), tuned, SolverSpec("newton")
     return sweeping(_racing(valley, *solvers), Swept("kappa", 2, 1000, 10))
 
 

@@ -233,7 +233,7 @@ def _caption(state: ViewState, measures: Measures) -> str:
 def _constants(theory: Theory) -> str:
     spectrum, bound = theory.spectrum, f"L = {theory.bound:.3g}" if theory.is_bounded else "This link has no L"
     if spectrum is None:
-        return f"{bound}. There is no curved optimum, so no κ and no rate."
+        return f"{bound}. There is no κ and no rate to predict."
     return f"{bound}, L* = {spectrum.largest:.3g}, m* = {spectrum.smallest:.3g}, κ = {spectrum.kappa:.3g}."
 
 

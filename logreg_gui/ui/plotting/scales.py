@@ -77,27 +77,6 @@ class LogScale(Scale):
 
 
 @dataclass(frozen=True)
-class LogFromZero(Scale):
-    """A place is log₁₀(1 + value / knee), so that 0 has one."""
-
-    knee: float
-
-    def value(self, place: float) -> float:
-        return self.knee * (LogScale().value(place) - 1)
-
-    def ticks(self, low: float, high: float, most: float = 5) -> Ticks:
-        first, last = self.value(max(low, 0)), self.value(high)
-        if last <= first:
-            return ()
-        if high - max(low, 0) < 1:
-            ticks = Scale().ticks(first, last, min(most, 5))
-        else:
-            powers = LogScale().ticks(log10(max(first, self.knee)), log10(last), most)
-            ticks = ((0.0, "0"), *((LogScale().value(place), text) for place, text in powers))
-        return tuple((log10(1 + value / self.knee), text) for value, text in ticks)
-
-
-@dataclass(frozen=True)
 class DateScale(Scale):
     """A place is a number of days."""
 

@@ -118,6 +118,7 @@ class SweepPage(Page):
         self.best = Button("Use best λ", "Take the λ with the least cross-validated log loss", self._use_best)
         for button in self._stop, self.best:
             button.setObjectName("primary")
+            button.setStyleSheet("padding: 0 4px;")  # no taller than the caption, so the plots stay put
         controls, footer = box(*choices, self._more), box(self._caption, self._stop, self.best)
         for k, share in enumerate((4, 4, 11)):
             controls.setStretch(k, share)

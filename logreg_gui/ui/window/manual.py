@@ -25,7 +25,7 @@ from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import box, explain, label
 from logreg_gui.ui.widgets.dialog import Dialog
 
-FIRST = "using", "teaching", "presenting", "tables", "solvers", "files", "maths", "command-line", "python"
+FIRST = "using", "teaching", "presenting", "tables", "solvers", "lab", "files", "maths", "command-line", "python"
 PICTURE_WIDTH = 640
 SOURCE_LINK = re.compile(r"\[([^\]]+)\]\(\.\./[^)]*\)")  # an install has nothing to open there
 
