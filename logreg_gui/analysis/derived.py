@@ -124,7 +124,7 @@ UNCHECKED_OPTIMUM = Derived("unchecked optimum", solving.optimum, MODEL, may_wai
 OPTIMUM = Derived("optimum", solving.checked, UNCHECKED_OPTIMUM, RUNS)
 BEST_WEIGHTS = Derived("best weights", solving.best_weights, OPTIMUM, SELECTED_RUN)
 
-WALD = Derived("Wald", resampling.wald, MODEL, OPTIMUM, when=scene("view.draw_again"))
+WALD = Derived("Wald", resampling.wald, MODEL, OPTIMUM, when=scene("view.draw_again"), may_wait=True)
 
 THEORY = Derived("theory", _theory, MODEL, UNCHECKED_OPTIMUM, when=scene(_shows_theory), may_wait=True)
 STEP_LIMITS = Derived("step limits", _theory, MODEL, UNCHECKED_OPTIMUM, when=scene(has_step), may_wait=True)

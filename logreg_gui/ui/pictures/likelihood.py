@@ -6,6 +6,7 @@ from logreg_gui.analysis.derived import LOSS_SHARES
 from logreg_gui.analysis.loss_shares import LossShares
 from logreg_gui.analysis.verdict import readable
 from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.scene.improvising import is_pin_beside
 from logreg_gui.ui.pictures.cloud import Cloud, plotted, shows_proportions
 from logreg_gui.ui.pictures.extras import with_marks
 from logreg_gui.ui.pictures.points import diameters
@@ -81,5 +82,6 @@ def _stack(state: ViewState, shares: LossShares, losses: Vector, total: float, t
     cuts = ends[1:-1][-np.diff(ends)[:-1] > 2.5]
     pixels = np.stack(np.broadcast_arrays(left, cuts, right, cuts, left, np.nan), axis=1).reshape(-1, 2)
     marks.append(Lines(view.places(pixels), theme.card, 0.8))
-    corner = view.places(np.array([left - 3, floor]))
+    title = theme.px(28) if is_pin_beside(state.scene) else 0  # it stands at the bottom too
+    corner = view.places(np.array([left - 3, floor - title]))
     return [*marks, Text(corner, text, theme.ink, (1, 1), plate=True, size=13)]
