@@ -122,6 +122,8 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
     if model.problem.penalty.firth and run.gradient_norm[-1] * model.problem.cases < 1e-4:
         lowest = Remedy("Start at the lowest", lambda scene: start_at(scene, optimum.weights))
         return Verdict(f"{solver} found a local minimum, {gap}: Firth's objective is not convex.", lowest)
+    if (code := scene.solver.code) and model.problem.penalty.has_l1 and not code.mentions("prox"):
+        return Verdict(f"{solver} ended {gap}: f.gradient leaves out the L1 term, which needs f.prox(w, step).")
     unscaled = model.problem.scaling is not None
     if outcome is Outcome.MAX_ITER and _bounces(run, optimum) and (calmer := _calmer(model, run)):
         return Verdict(f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle.", calmer)

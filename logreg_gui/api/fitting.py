@@ -177,7 +177,9 @@ class FittedModel:
     def _new_rows(self, x: Any) -> Table:
         if isinstance(x, str | PathLike):
             return read_table(Path(x))
-        columns, names = in_memory.columns_of(x), self._scene.data.inputs
+        names = self._scene.data.inputs
+        x = in_memory.as_rows(x, len(names))
+        columns = in_memory.columns_of(x)
         if not in_memory.has_names(x):
             if len(columns) != len(names):
                 shape = f"rows × {counted(len(names), 'input')}"
@@ -198,7 +200,11 @@ def fit(data: Any, y: ArrayLike | None = None, **options: Any) -> FittedModel:
     Bad arguments raise a ValueError that names the cause.
     """
     with _as_value_errors():
+        if y is not None and isinstance(options.get("trials"), int | np.integer):
+            options["trials"] = np.full(np.shape(y)[:1], options["trials"])
         arrays = {role: options[role] for role in ARRAY_ROLES if np.ndim(options.get(role, 0)) and y is not None}
+        if isinstance(y, str):
+            raise InputError(f"y holds the labels themselves. To name their column, write target={y!r}.")
         chosen = from_keywords(options | {role: f"({role})" for role in arrays})
         if isinstance(data, str | PathLike):
             if y is not None:

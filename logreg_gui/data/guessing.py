@@ -11,6 +11,7 @@ from logreg_gui.limits import MAX_CLASSES, InputError
 
 GLANCE = 2_000  # rows that are enough to rule most columns out
 MAX_INPUT_LEVELS = 100
+FEWEST_NAMES = 3  # with more rows than this, a column that never repeats holds no classes
 MAX_NAMED = 8  # columns in one note
 FAULTY = "has a cell that cannot be read"
 
@@ -18,6 +19,7 @@ TARGET_WORDS = {"target", "label", "class", "outcome", "y", "response", "result"
 EVENT_WORDS = {"survived", "pass", "passed", "admit", "admitted", "default", "churn", "died", "success", "spam"}
 ID_WORDS = {"id", "uuid", "identifier", "rownames", "rowid", "unnamed"}
 OUTCOME_WORDS = {"chd", "death", "dead", "disease", "stroke", "attrition", "exited", "fraud", "cured", "purchased"}
+OUTCOME_WORDS |= {"choice", "chosen", "bought", "readmitted", "dropout"}
 TELLING_WORDS = TARGET_WORDS | EVENT_WORDS | OUTCOME_WORDS
 CODE_WORDS = {"ticket", "zip", "zipcode", "postcode", "postal", "phone", "account", "serial", "ssn", "invoice", "isbn"}
 SURVEY_SIGNS = {"ipaddress", "responseid", "collectorid", "recordeddate", "completiontime"}
@@ -28,6 +30,7 @@ SURVEY_RECORDS = re.compile(
 FORM_TIMESTAMPS = {"timestamp", "zeitstempel", "horodateur", "marca temporal", "carimbo de data/hora"}
 # These also name measurements ("body mass index", "number of visits"), so the values must agree.
 COUNTER_WORDS = {"index", "idx", "row", "no", "nr", "number", "obs", "observation", "case", "record", "#", "key"}
+SIZE_WORDS = {"n", "total", "trials"}
 UNIT_WORDS = {"student", "subject", "patient", "participant", "respondent", "sample"}
 MEASURE_WORDS = {"x", "t", "time", "hour", "hours", "day", "days", "week", "month", "year", "age", "dose", "distance"}
 POSITIVE_LABELS = {"yes", "y", "true", "t", "+", "positive", "pos", "present", "malignant", "ja", "oui", "sí", "si"}
@@ -43,7 +46,7 @@ def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
         words = words_in(column.name)
         is_telling = bool(set(words) & TELLING_WORDS)
         is_unread = is_telling and column.fault and classes < 2  # better to say so than to predict something else
-        if (2 <= classes <= MAX_CLASSES or is_unread) and folded(column.name) not in excluded:
+        if (_could_be_classes(column, classes) or is_unread) and folded(column.name) not in excluded:
             is_text = column.levels is not None
             could_be_labels = is_text or classes == 2 or not np.any(column.values[:GLANCE] % 1 > 0)
             rank = (
@@ -64,8 +67,18 @@ def guess_target(table: Table, exclude: Collection[str] = ()) -> str:
             )
             ranked.append((rank, column.name))
     if not ranked:
-        raise InputError(f"No column can be the target, which needs from 2 to {MAX_CLASSES} different values.")
+        raise InputError(
+            f"No column looks like the target, which needs from 2 to {MAX_CLASSES} different values that repeat. "
+            "Name it, or the columns that count successes and trials."
+        )
     return max(ranked)[1]
+
+
+def _could_be_classes(column: Column, distinct: int) -> bool:
+    """In a short table, the lines' names and the groups' sizes also have few values."""
+    if not 2 <= distinct <= MAX_CLASSES or distinct == len(column.values) > FEWEST_NAMES:
+        return False
+    return not (folded(column.name) in SIZE_WORDS and column.levels is None and column.known.min() > 1)
 
 
 def guess_inputs(table: Table, target: str) -> tuple[str, ...]:

@@ -36,6 +36,14 @@ def columns_of(data: Any) -> list[Column]:
     return [_numbers(f"x{j}", values) for j, values in enumerate(_transposed(rows), 1)]
 
 
+def as_rows(data: Any, inputs: int) -> Any:
+    """Turn a single case into a table of one row: a flat list, or single values under their names."""
+    if isinstance(data, Mapping):
+        return {key: [cell] for key, cell in data.items()} if all(map(np.isscalar, data.values())) else data
+    is_flat = isinstance(data, list | tuple | np.ndarray) and _array("x", data).shape == (inputs,)
+    return [list(data)] if is_flat else data
+
+
 def column_of(name: str, cells: Any) -> Column:
     array = _array(name, cells)
     array = array[:, 0] if array.shape[1:] == (1,) else array
@@ -117,11 +125,11 @@ def _mixed(name: str, cells: list[Any], order: Any) -> Column:
         return column_of(name, np.array(moments, dtype="datetime64[s]"))
     if order is None:
         return _texts(name, ["" if cell is None else _label(cell) for cell in cells])
-    occurring = set(cells) - {None}
-    labels = set(map(_label, occurring))
-    levels = tuple(dict.fromkeys(_label(level) for level in order if _label(level) in labels))
+    occurring = set(cells) - {None}  # by value: with gaps, a cell may be spelled 1.0 and its level 1
+    labels = {level: _label(level) for level in order if level in occurring}
+    levels = tuple(dict.fromkeys(labels.values()))
     places = {level: code for code, level in enumerate(levels)}
-    codes = {cell: places[_label(cell)] for cell in occurring}
+    codes = {level: places[label] for level, label in labels.items()}
     return Column(name, np.array([codes.get(cell, np.nan) for cell in cells], dtype=float), levels)
 
 

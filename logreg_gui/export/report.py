@@ -120,6 +120,8 @@ def odds_sentence(table: Inference, target: str) -> str | None:
         change = f"Having {model.features.names[term]} rather than {column.text(coding.levels[0])}"
     else:  # choose a unit in which the factor is readable
         unit = 1.0 if weight == 0 or 0.05 < abs(weight) < 5 else 10 ** np.round(np.log10(0.7 / abs(weight)))
+        if unit > 1:  # but no step is longer than the data are wide
+            unit = min(unit, 10 ** np.floor(np.log10(max(np.ptp(model.dataset.train.values[inputs[term]]), 1))))
         amount = "One more" if unit == 1 else f"An increase of {unit:g}"
         noun = "day" if column.is_date else "unit"
         change = f"{amount} {noun} of {column.name}" if unit == 1 else f"{amount} {noun}s in {column.name}"

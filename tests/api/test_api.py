@@ -167,3 +167,19 @@ def test_a_script_waits_for_its_window(tmp_path):
         assert python.poll() is None
         subprocess.run(["xdotool", "windowfocus", "--sync", window, "sleep", "0.3", "key", "ctrl+q"], env=env)
         assert python.wait(30) == 0
+
+
+def test_bins_with_gaps_single_cases_and_one_number_of_trials():
+    ages = pd.Series([5, 9, 12, 15, 30, 40, 50, None])
+    binned = lr.fit({"age": pd.cut(ages, [0, 18, 60]), "y": [1, 1, 1, 0, 1, 0, 0, 0]}, target="y")
+    assert binned.coefficients["1"] == pytest.approx({"intercept": np.log(3), "age=(18, 60]": -np.log(6)})
+
+    x, dead = np.array([[1, 0], [2, 1], [3, 0], [4, 1]]), np.array([2, 9, 11, 17])
+    model = lr.fit(x, dead, trials=20)
+    expected = sm.GLM(np.c_[dead, 20 - dead], sm.add_constant(x), sm.families.Binomial()).fit().fittedvalues[1]
+    for case in x[1], {"x2": 1, "x1": 2}:
+        assert model.predict_proba(case)[:, 1] == pytest.approx([expected])
+
+
+def test_the_sentence_takes_no_step_beyond_the_data():
+    assert "An increase of 10 units in x1" in str(lr.fit(np.arange(40), np.arange(40) % 2))

@@ -46,6 +46,8 @@ def test_levels(written, levels, note):
         ([*[1, 2, 3, 4, 5] * 3, 9, 9], 0, "9 is kept as a value"),
         ([*AGES, *[999] * 30], 0, "999 is kept as a value"),
         ([*AGES, 99, 99], 0, None),
+        ([*[199, 249, 299, 349] * 3, 999, 999], 0, "999 is kept as a value"),
+        ([*[4.99, 7.49, 12.99] * 4, 99.99, 99.99], 0, "99.99 is kept as a value"),
         ([*range(800, 990, 10), 999, 999], 0, None),
     ],
 )

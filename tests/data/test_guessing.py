@@ -61,6 +61,12 @@ def test_a_lone_input_may_count_upwards(rows):
     assert guess_inputs(table_of({"day": range(1, rows + 1), "y": [0, 1] * 20}), "y") == ("day",)
 
 
+@pytest.mark.parametrize("lookalike", [{"town": list("abcde")}, {"n": [20, 20, 30, 20, 20]}])
+def test_names_and_group_sizes_are_no_target(lookalike):
+    with pytest.raises(InputError, match="successes and trials"):
+        guess_target(table_of({"share": [0.1, 0.25, 0.5, 0.8, 0.95]} | lookalike))
+
+
 def test_nothing_to_guess():
     with pytest.raises(InputError, match="target"):
         guess_target(table_of({"size": SIZES, "y": [1] * 40}))

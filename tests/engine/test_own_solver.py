@@ -198,3 +198,9 @@ def test_a_solver_registered_late_may_work_in_place_draw_many_arrows_or_raise(mo
     state = ViewState(scene, results, Theme(), 2)
     assert len({*state.theme.solvers}) == 2
     assert "part 4" in [key.label for key in surface_picture(state, 400, 300).legend]
+
+
+@pytest.mark.parametrize(("text", "told"), [(ADAGRAD, True), (TEMPLATE, False)])
+def test_a_solver_that_ignores_the_l1_term_is_told_so(text, told):
+    scene = having(racing(text, model__penalty="l1"), solvers__0__max_iter=5)
+    assert ("needs f.prox" in verdict(solved(scene)).text) == told

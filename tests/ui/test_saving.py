@@ -148,7 +148,7 @@ def test_a_name_that_is_not_text(user, tmp_path):
     user.window.importer.open(path)
     user.settle()
     user.click(EMPTY)
-    user.key("Ctrl+R")
+    user.choose("Sample", "Separable")
     assert user.window.documents.recoverable()[0].read().path == path == paths.recent_files()[0]
     user.key("Ctrl+Z")
     user.key("Ctrl+S")

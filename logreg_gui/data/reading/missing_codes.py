@@ -41,4 +41,12 @@ def _distance(found: Values, rest: Values, is_negative: bool) -> float:
     span = rest.max() - rest.min()
     distance = float((found.min() - rest.max()) / span)
     is_scale = span < 10 and len(np.unique(rest)) == span + 1
-    return min(distance, SUSPECT) if found.max() == 9 and not is_scale else distance  # 9 may be the dose after 1 and 3
+    is_dose = found.max() == 9 and not is_scale  # 9 may be the dose after 1 and 3
+    return min(distance, SUSPECT) if is_dose or _are_prices(rest) else distance
+
+
+def _are_prices(values: Values) -> bool:
+    """Beside 199 and 249, or 4.99 and 12.99, a run of nines is one more price."""
+    cents = np.round(100 * np.unique(values[:1_000]))
+    last_digits = np.where(cents % 100 == 0, cents // 100, cents) % 10
+    return bool((last_digits == 9).mean() > 2 / 3)

@@ -83,6 +83,10 @@ class Code:
     def unreadable(self) -> bool:
         return self.solver.label == NAMELESS
 
+    def mentions(self, name: str) -> bool:
+        compiled = getattr(getattr(self.function, "func", self.function), "__code__", None)
+        return name in (compiled.co_names if compiled else self.text)
+
     @cached_property
     def solver(self) -> Solver:
         """Nothing is run to make it. Source that cannot be read gives a solver that fails with the reason."""
