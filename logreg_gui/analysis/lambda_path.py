@@ -8,6 +8,7 @@ import numpy as np
 from logreg_gui.analysis import splits
 from logreg_gui.analysis.measures import mean_loss
 from logreg_gui.analysis.model import Model
+from logreg_gui.engine import continuation
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.optimum import find_optimum
 from logreg_gui.scene.scene import MAX_STRENGTH, ModelSpec, Swept
@@ -36,9 +37,8 @@ class LambdaPath:
 
 
 def _optima(model: Model, strengths: Vector, l1_ratio: float) -> Iterator[Vector]:
-    weights = None
-    for strength in strengths:
-        yield (weights := find_optimum(model.penalised(strength, l1_ratio).problem, weights, precision=1e-10).weights)
+    penalties = (model.penalised(strength, l1_ratio).problem.penalty for strength in strengths)
+    return continuation.optima(model.problem, penalties)
 
 
 def _strengths(cases: int, chosen: Swept) -> Vector:

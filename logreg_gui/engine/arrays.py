@@ -46,10 +46,23 @@ def solve_definite(matrix: Matrix, vector: Vector) -> Vector | None:
             inverse = np.linalg.inv(matrix)
             inflation = inverse.diagonal() * matrix.diagonal()
             return inverse @ vector if all(0 < factor < 1e11 for factor in inflation.tolist()) else None
-        pivots = np.linalg.cholesky(matrix).diagonal()
+        lower = np.linalg.cholesky(matrix)
     except np.linalg.LinAlgError:
         return None
-    return np.linalg.solve(matrix, vector) if (pivots * pivots / matrix.diagonal()).min() > 1e-11 else None
+    if not (lower.diagonal() ** 2 / matrix.diagonal()).min() > 1e-11:
+        return None
+    if len(vector) < 100:
+        return np.linalg.solve(matrix, vector)
+    return _substitute(lower.T, _substitute(lower, vector), upwards=True)
+
+
+def _substitute(triangle: Matrix, vector: Vector, upwards: bool = False) -> Vector:
+    """Solve a triangular system. NumPy has no call for that, and would factorise the whole again."""
+    solution = np.zeros(len(vector))
+    blocks = row_blocks(len(vector), 1, cells=48)
+    for block in reversed(blocks) if upwards else blocks:
+        solution[block] = np.linalg.solve(triangle[block, block], vector[block] - triangle[block] @ solution)
+    return solution
 
 
 def is_definite(matrix: Matrix) -> bool:

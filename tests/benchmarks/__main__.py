@@ -10,7 +10,7 @@ from importlib import import_module
 
 from tests.display import virtual_display
 
-NAMES = ("edit", "frames", "fit", "surface", "sweep", "start", "load", "wide", "memory")
+NAMES = ("edit", "frames", "fit", "path", "surface", "sweep", "start", "load", "wide", "features", "memory")
 
 
 def rows_of(name):

@@ -35,7 +35,7 @@ class Peer:
 
 def run():
     screen = Screen()
-    for size, degree, target in (200, 5, 3), (2_000, 5, 3), (20_000, 5, 10), (100_000, 3, 10):
+    for size, degree, target in (200, 5, 4), (2_000, 5, 5), (20_000, 5, 10), (100_000, 3, 20):
         scene = sample("moons", size, model__features="poly", model__settings={"degree": degree})
         screen.user.load(resampled(scene, scene.data.sample, fresh_seed()))
         peer, move, ours, theirs = Peer(degree), screen.grab_point(), [], []

@@ -1,22 +1,38 @@
-"""The frame rate, while a long run computes."""
+"""The frame rate, on all cores and with the whole process held to one. Linux only."""
 
+import os
+from functools import partial
 from itertools import count
 
+import numpy as np
 from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QTableView
 
-from logreg_gui.scene.improvising import pin, with_pin_beside
+from logreg_gui.scene.improvising import pin
 from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene
-from tests.benchmarks.measure import fresh_seed, row
+from tests.benchmarks.measure import correlated, fresh_seed, row
 from tests.benchmarks.screen import Screen, circling, is_current
-from tests.scenes import having, race_scene, sample
-from tests.user import MIDDLE, spin
+from tests.scenes import from_arrays, having, race_scene, sample
+from tests.user import MIDDLE, scroll, spin
+
+CORES = os.sched_getaffinity(0)
 
 
-def rows(case, measured, wanted=60, share=0.95):
-    rate, pause = measured
-    yield row(f"frames: {case} (a second)", rate, wanted, f"{wanted} frames a second", share, higher_is_better=True)
+def hold_to(cores):
+    for thread in os.listdir("/proc/self/task"):
+        os.sched_setaffinity(int(thread), cores)
+
+
+def rows(case, measure):
+    """`measure` returns the frames a second, and the longest pause."""
+    rate, pause = np.median([measure() for _ in range(5)], axis=0).tolist()
+    yield row(f"frames: {case} (a second)", rate, 60, "60 frames a second", 0.95, higher_is_better=True)
     yield row(f"frames: {case}, longest pause (ms)", pause, 100, "100 ms", 1)
+    hold_to({min(CORES)})
+    rate = float(np.median([measure()[0] for _ in range(5)]))
+    hold_to(CORES)
+    yield row(f"frames: {case}, on one core (a second)", rate, 30, "30 frames a second", 1, higher_is_better=True)
 
 
 def playback(screen):
@@ -44,30 +60,47 @@ def panning(screen):
     return circle(screen, screen.user.map, MIDDLE)
 
 
+def dragging(screen):
+    """A frame counts only if it shows the converged fit of a newer position."""
+    measured = screen.rate(screen.grab_point(), only_new_fits=True)
+    screen.release()
+    screen.session.undo()
+    screen.user.settle()
+    return measured
+
+
+def during_a_long_run(screen, size, action):
+    endless = SolverSpec("sgd", {"stepping": "fixed", "step": 0.1, "seed": fresh_seed()}, max_iter=100_000)
+    scene = sample("moons", size, model__features="poly", solvers=(endless,))
+    screen.until_painted(
+        partial(screen.session.load, "", scene), lambda state: is_current(state) and state.results.whole
+    )
+    spin(0.1)
+    measured = action(screen)
+    assert not screen.user.results.run.ending, "the run must outlast the measurement"
+    return measured
+
+
+def scrolling(screen):
+    [sheet] = (table for table in screen.window.findChildren(QTableView) if table.isVisible())
+    turn = partial(scroll, sheet.viewport(), QPoint(50, 20), -20)
+    return screen.rate(turn, every_paint=True)
+
+
 def run():
     screen = Screen()
-    for size in 200, 100_000:
-        for action in playback, scrubbing, panning:
-            endless = SolverSpec("sgd", {"stepping": "fixed", "step": 0.1}, max_iter=100_000)
-            scene = sample("moons", size, model__features="poly", solvers=(endless,), seed=fresh_seed())
-            screen.until_painted(
-                lambda scene=scene: screen.session.load("", scene), lambda m: is_current(m) and m.results.whole
-            )
-            spin(0.1)
-            yield from rows(f"{action.__name__}, {size:,} points", action(screen))
-            assert not screen.user.results.run.ending, "the run must outlast the measurement"
-    pinned = pin(opening_scene())
-    for name, scene, wanted, share in (
-        ("opening", opening_scene(), 60, 0.95),
-        ("pinned", pinned, 60, 0.95),
-        ("side-by-side", with_pin_beside(pinned, True), 60, 0.95),
-        ("race", race_scene(), 30, 1),
-    ):
+    for action in playback, scrubbing, panning:
+        yield from rows(f"{action.__name__}, 100,000 points", partial(during_a_long_run, screen, 100_000, action))
+    scenes = {
+        "in the opening scene": opening_scene(),
+        "in the race scene": race_scene(),
+        "with a pinned scene": having(pin(race_scene()), model__strength=10.0),
+    }
+    for name, scene in scenes.items():
         screen.user.load(scene)
-        yield from rows(
-            f"dragging in the {name} scene", screen.rate(screen.grab_point(), only_new_fits=True), wanted, share
-        )
-        screen.release()
+        yield from rows(f"dragging {name}", partial(dragging, screen))
     screen.user.load(having(race_scene(), view__model_3d=True, view__surface_3d=True))
     for name, plot in ("model", screen.user.map), ("loss surface", screen.user.surface):
-        yield from rows(f"turning the 3-D {name}", circle(screen, plot), 30, 1)
+        yield from rows(f"turning the 3-D {name}", partial(circle, screen, plot))
+    screen.user.load(from_arrays(*correlated(1_000_000, 5), look__sheet=True))
+    yield from rows("scrolling a million rows", partial(scrolling, screen))

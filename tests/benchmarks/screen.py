@@ -32,13 +32,13 @@ class Screen(QObject):
             return False
         window.event(event)
         state, self._state = self._state, None
-        if state:
-            fit = state.results and state.results.model
-            self.paints.append((perf_counter(), fit is not self._fit))
-            self._fit = fit
-            if self._wanted and self._wanted(state):
-                self._wanted = None
-                self._loop.quit()
+        run = state.results.run if state and state.results and state.results.runs else None
+        fit = state.results.model if run and run.ending else self._fit
+        self.paints.append((perf_counter(), bool(state), fit is not self._fit))
+        self._fit = fit
+        if state and self._wanted and self._wanted(state):
+            self._wanted, self._painted_at = None, perf_counter()
+            self._loop.quit()
         return True
 
     def until_painted(self, act, wanted=lambda state: True):
@@ -50,7 +50,7 @@ class Screen(QObject):
         act()
         self._loop.exec()
         assert self._wanted is None, "never painted"
-        return 1000 * (self.paints[-1][0] - began)
+        return 1000 * (self._painted_at - began)
 
     def open_table(self, path):
         """Take the Columns dialog's guesses."""
@@ -81,7 +81,7 @@ class Screen(QObject):
         self.press(viewport, start)
         return lambda: self.move(viewport, start + circling(next(count)))
 
-    def rate(self, act=lambda: None, seconds=2.5, only_new_fits=False):
+    def rate(self, act=lambda: None, seconds=0.6, only_new_fits=False, every_paint=False):
         """Act 250 times a second. Return the frames a second, and the longest pause in milliseconds."""
         pulse = QTimer(interval=4)
         pulse.timeout.connect(act)
@@ -91,7 +91,7 @@ class Screen(QObject):
         self._loop.exec()
         pulse.stop()
         ended = perf_counter()
-        times = [time for time, new in self.paints if new or not only_new_fits]
+        times = [time for time, framed, new in self.paints if every_paint or (new if only_new_fits else framed)]
         return len(times) / (ended - began), 1000 * np.diff([began, *times, ended]).max()
 
 

@@ -1,5 +1,8 @@
 """Sweeps: the first picture, the whole against a plain NumPy loop, and the frame rate while one fills in."""
 
+from functools import partial
+from statistics import median
+
 import numpy as np
 
 from logreg_gui.analysis.results import Request, fitted
@@ -37,12 +40,16 @@ def run():
         request = Request(sweeping(opening_scene(), chosen), (SWEEP,), race=False)
         results = fitted(request)
         problem, steps = results.model.problem, results[SWEEP].grid.values[0]
-        ours, plain = in_turn(lambda r=request: fitted(r), lambda p=problem, s=steps: plain_loop(p, s), repeats=3)
+        ours, plain = in_turn(lambda r=request: fitted(r), lambda p=problem, s=steps: plain_loop(p, s), repeats=5)
         yield row(f"sweep: 25 steps, {name} (ms)", ours, plain, "a NumPy loop", 1)
     screen = Screen()
     session = screen.session
-    first = screen.until_painted(lambda: session.edit("", lambda scene: sweeping(scene, Swept("step"))), has_members)
-    yield row("sweep: first picture (ms)", first, 100, "100 ms", 1)
+    firsts = []
+    for _ in range(5):
+        screen.user.load(opening_scene())
+        begin = partial(session.edit, "", lambda scene: sweeping(scene, Swept("step")))
+        firsts.append(screen.until_painted(begin, has_members))
+    yield row("sweep: first picture (ms)", median(firsts), 100, "100 ms", 1)
     endless = SolverSpec("momentum", tolerance=0.0, max_iter=50_000)
     scenes = {
         "a fan fills in": sweeping(
@@ -53,6 +60,11 @@ def run():
             sample(solvers=(endless,), solvers__0__max_iter=3_000), Swept("step"), Swept("beta")
         ),
     }
+
+    def while_it_fills(scene):
+        screen.user.load(opening_scene())
+        screen.until_painted(partial(session.load, "", scene), has_members)
+        return playback(screen)
+
     for name, scene in scenes.items():
-        screen.until_painted(lambda scene=scene: session.load("", scene), has_members)
-        yield from rows(f"playback while {name}", playback(screen))
+        yield from rows(f"playback while {name}", partial(while_it_fills, scene))

@@ -10,7 +10,7 @@ from logreg_gui.engine.problem import Point, Problem
 def model_minimum(problem: Problem, here: Point, hessian: Matrix) -> Vector:
     """Return the weights at the bottom of the model."""
     if problem.likelihood.shift_invariant:
-        hessian = hessian + _pin_common_shift(problem, hessian)
+        hessian = _with_common_shift_curved(problem, hessian)
     if problem.penalty.has_l1:
         return _active_set(hessian, here, problem.penalty.l1)
     step = solve_definite(hessian, here.gradient)
@@ -49,12 +49,14 @@ def promised_fall(problem: Problem, here: Point, target: Vector) -> float:
     return float(here.gradient @ (here.weights - target) + l1(here.weights) - l1(target))
 
 
-def _pin_common_shift(problem: Problem, hessian: Matrix) -> Matrix:
+def _with_common_shift_curved(problem: Problem, hessian: Matrix) -> Matrix:
     """Softmax is flat along a shift of all classes' unpenalised weights. Curving it there changes no step."""
     outputs, terms = problem.shape
     free = (problem.penalty.l1 + problem.penalty.l2)[:terms] == 0
     stiffness = hessian.diagonal().reshape(problem.shape).mean(axis=0) * free
-    return np.kron(np.full((outputs, outputs), 1 / outputs), np.diag(stiffness))
+    curved = hessian.reshape(outputs, terms, outputs, terms).copy()
+    curved[:, range(terms), :, range(terms)] += stiffness[:, None, None] / outputs
+    return curved.reshape(hessian.shape)
 
 
 def _lower(hessian: Matrix, slope: Vector, l1: Vector, weights: Vector, trial: Vector) -> bool:
