@@ -71,7 +71,7 @@ def _ratio(value: float) -> str:
 
 def _shortened(names: list[str], model: Model, letters: float) -> list[str]:
     """A product that would be cut short is named by its levels alone, as long as they tell the rows apart."""
-    columns = "|".join(re.escape(name) for name, coding in model.dataset.codings.items() if coding.levels)
+    columns = "|".join(re.escape(name) for name, coding in model.dataset.codings.items() if coding.levels is not None)
     short = [re.sub(f"(^|:)(?:{columns})=", r"\1", name) if ":" in name else name for name in names]
     is_long = any(len(name) > letters for name in names if ":" in name)
     return short if is_long and len(set(short)) == len(short) else names
