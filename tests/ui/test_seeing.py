@@ -5,19 +5,25 @@ import json
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QLineF, Qt
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 from sklearn.datasets import load_breast_cancer, load_wine
 from sklearn.linear_model import LogisticRegression
 from sklearn.preprocessing import scale
 
+from logreg_gui.analysis.derived import SCORE_PLANE
 from logreg_gui.analysis.score_plane import uneased
 from logreg_gui.analysis.spots import gather
+from logreg_gui.data.reading import read_text
 from logreg_gui.scene import files
+from logreg_gui.scene.sources import table_data, with_table
 from logreg_gui.ui.export.scored_dialog import ScoredDialog
+from logreg_gui.ui.pictures.regions import class_ramps
 from logreg_gui.ui.pictures.scores import scored_cloud
-from logreg_gui.ui.plotting.marks import Markers, Text
+from logreg_gui.ui.plotting.items import AreaItem
+from logreg_gui.ui.plotting.marks import DOTTED, Image, Lines, Markers, Text
 from tests.scenes import from_arrays, having, preset
 from tests.user import LEFT, RIGHT, marks
 
@@ -168,3 +174,39 @@ def test_a_second_file_is_scored_and_its_probabilities_saved(open_window, tmp_pa
     user.answer(tmp_path / "out.csv")
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert [float(row["P(1)"]) for row in rows] == pytest.approx([0.0709, 0.8744, 0.9691], abs=1e-4)
+
+
+def test_four_classes_lie_on_their_predicted_colours_and_show_the_fit_with_all_rows(user):
+    random = np.random.default_rng(0)
+    y = np.arange(60) % 4
+    x = random.normal(size=(60, 3)) + 3 * np.array([[0, 0, 0], [1, 0, 0], [0, 1, 0], [1, 1, 0]])[y]
+    user.load(penalised(x, y))
+    reference = LogisticRegression(tol=1e-10).fit(scale(x), y)
+    [image], places = marks(user.map, Image), scored_cloud(user.session.state).places
+    spots = user.results[SCORE_PLANE].rows.spots
+    frame, (height, width) = image.frame, image.pixels.shape
+    cells = ((places - (frame.left, frame.bottom)) / (frame.width, frame.height) * (width, height)).astype(int)
+    ramps = class_ramps(user.session.theme)
+    predicted = reference.predict(scale(x))[spots.ids[spots.first]]
+    assert all(image.pixels[row, column] in ramps[k, 100:] for (column, row), k in zip(cells, predicted))
+
+    user.session.edit("Leave out", lambda scene: having(scene, data__left_out=(0, 1, 2)))
+    user.settle()
+    [moves] = marks(user.map, Lines, dash=DOTTED)
+    whole = reference.decision_function(scale(x)) @ user.results[SCORE_PLANE].contrasts.T
+    assert all(np.abs(whole - end).sum(axis=1).min() < 0.01 for end in moves.places[1::3])
+
+
+def test_long_level_names_neither_touch_nor_squeeze_the_pies(user):
+    names = [f"Province number {k}" for k in range(9)]
+    lines = [f"{a},{b},{3 + k},20" for k, a in enumerate(names) for b in names[:2]]
+    data = table_data(read_text("\n".join(["home,work,dead,n", *lines])), "Provinces")
+    user.load(with_table(user.scene, data))
+    user.window.resize(1280, 720)
+    user.settle()
+    [ticks] = user.map.chart.getAxis("bottom")._tickLevels
+    widths = [QFontMetricsF(user.session.theme.font()).horizontalAdvance(text) for _, text in ticks]
+    assert len(ticks) > 3 and max(widths) < ticks[1][0] - ticks[0][0]
+    wedges = [item.polygon() for item in user.map.scene().items() if isinstance(item, AreaItem) and item.isVisible()]
+    radii = [[QLineF(wedge[0], point).length() for point in wedge.toList()[1:]] for wedge in wedges]
+    assert radii and all(np.ptp(each) < 0.01 for each in radii)

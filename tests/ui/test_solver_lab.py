@@ -25,14 +25,15 @@ def test_a_run_is_duplicated_and_renamed_and_the_sentence_follows_the_timeline(u
     assert user.sentence.startswith(f"<b>Mine at iteration 1: objective {user.results.run.objective[1]:.4g}")
 
 
-def test_recover_shows_a_solvers_source_and_runs_none(user, tmp_path):
+def test_recover_shows_a_solvers_source_and_runs_none(user, open_window, tmp_path):
     trace = tmp_path / "ran"
     text = f"open({str(trace)!r}, 'w').close()\n{TEMPLATE}"
     work = race.add_solver(sample(), race.own_solver(Code(text, allowed=True)))
     user.session.edit("Write", lambda scene: work)
     user.click((-2.0, 2.4))
-    user.load(sample("moons"))
+    user.quit()
     trace.unlink()
+    user = open_window()
     user.menu("File/Recover…")
     user.press("Restore", user.window.findChild(RecoverDialog))
     assert user.find("Solver source").toPlainText() == text and "has not run" in user.sentence

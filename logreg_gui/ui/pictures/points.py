@@ -6,7 +6,7 @@ from logreg_gui.analysis.derived import PULLS, SCORE_PLANE, STEP, SVM
 from logreg_gui.analysis.spots import Ids
 from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.pictures.cloud import Cloud, places_of
+from logreg_gui.ui.pictures.cloud import Cloud, places_of, shows_proportions
 from logreg_gui.ui.plotting.marks import Area, Image, Mark, Markers, Symbol, Text, Viewport
 from logreg_gui.ui.plotting.picture import Key
 from logreg_gui.ui.state.view_state import ViewState
@@ -83,7 +83,7 @@ def point_marks(state: ViewState, cloud: Cloud, view: Viewport) -> list[Mark]:
     pies = mixed if state.scene.data.counts is None else spots.totals > 1  # groups all have one shape
     pies = pies & (pies.sum() <= MOST_PIES)
     marks = _markers(state, cloud, sizes, np.flatnonzero(~pies))
-    marks += _pies(cloud, sizes, pies, view, state.theme) if pies.any() else _smaller_classes(cloud, mixed, state.theme)
+    marks += _pies(cloud, sizes, pies, state.theme) if pies.any() else _smaller_classes(cloud, mixed, state.theme)
     return marks + _rings(state, cloud, sizes) + _numbers(state, cloud, sizes, view)
 
 
@@ -115,38 +115,49 @@ def _smaller_classes(cloud: Cloud, mixed: Mask, theme: Theme) -> list[Mark]:
     return marks
 
 
-def _pies(cloud: Cloud, sizes: Vector, pies: Mask, view: Viewport, theme: Theme) -> list[Mark]:
+def _pies(cloud: Cloud, sizes: Vector, pies: Mask, theme: Theme) -> list[Mark]:
     marks: list[Mark] = [Markers(cloud.places[pies], Symbol("o", 10, theme.card), sizes=sizes[pies] + 2)]
     for place, size, counts in zip(cloud.places[pies], sizes[pies], cloud.spots.counts.T[pies]):
-        radius = size * theme.scale / 2 / np.abs(view.stretch)
         ends = 2 * np.pi * np.append(0, counts.cumsum()) / counts.sum()
         for label in np.flatnonzero(counts).tolist():
             angles = np.linspace(ends[label], ends[label + 1], 33)
-            rim = place + radius * np.column_stack([np.sin(angles), np.cos(angles)])
-            marks.append(
-                Area(rim if counts[label] == counts.sum() else np.vstack([place, rim]), theme.classes[label], 1.0)
-            )
+            rim = size / 2 * np.column_stack([np.sin(angles), -np.cos(angles)])
+            outline = rim if counts[label] == counts.sum() else np.vstack([(0, 0), rim])
+            marks.append(Area(outline, theme.classes[label], 1.0, centre=place))
     return marks
 
 
 def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> list[Mark]:
-    """Write under each spot how many it holds, as "6/59" if some are of the positive class and some may not be."""
+    """Write beside each spot how many it holds, as "6/59" if some are of the positive class and some may not be."""
     spots, scene, theme = cloud.spots, state.scene, state.theme
     if not _has_numbers(cloud):
         return []
     several = np.flatnonzero((spots.totals > 1) & view.frame.holds(*cloud.places.T))
     marks: list[Mark] = []
-    written = np.empty((0, 2))
+    # Boxes that a number must keep out of: their middles, and half their sizes.
+    taken, halves = view.pixels(cloud.places[several]), np.outer(sizes[several], (0.4, 0.4)) * theme.scale
+    sides = _sides(scene, cloud)
     for spot in several[np.argsort(-spots.totals[several], kind="stable")].tolist():
         text = f"{spots.totals[spot]:,.0f}"
         if scene.positive is not None and scene.data.counts is not None:
             text = f"{spots.counts[scene.data.classes.index(scene.positive), spot]:,.0f}/{text}"
-        pixel, reach = view.pixels(cloud.places[spot]), (sizes[spot] / 2 + 8) * theme.scale
-        pixel[1] += reach if pixel[1] + reach + theme.px(10) < view.height else -reach
-        if (np.abs(written - pixel) > (theme.px(7 * len(text)), theme.px(12))).any(axis=1).all():
-            written = np.vstack([written, pixel])
-            marks.append(Text(view.places(pixel), text, theme.ink, size=11))
+        half = theme.scale * np.array([3.5 * len(text), 6])
+        for pixel in view.pixels(cloud.places[spot]) + sides * (half + theme.scale * (sizes[spot] / 2 + 2)):
+            is_inside = (pixel > half + 4).all() and (pixel + half + 4 < (view.width, view.height)).all()
+            if is_inside and (np.abs(taken - pixel) > halves + half).any(axis=1).all():
+                taken, halves = np.vstack([taken, pixel]), np.vstack([halves, half])
+                marks.append(Text(view.places(pixel), text, theme.ink, size=11))
+                break
     return marks
+
+
+def _sides(scene: Scene, cloud: Cloud) -> Matrix:
+    """Return the directions, in pixels, in which a spot's number may stand, the best first."""
+    sides = [(0.0, 1.0), (0.0, -1.0), (1.0, 0.0), (-1.0, 0.0)]
+    if shows_proportions(scene) and scene.data.table[scene.axes[0]].levels is None:
+        across, up = (cloud.places - cloud.places.mean(axis=0)).T
+        sides.insert(0, (0.85 if across @ up > 0 else -0.85, 0.85))  # off the curve, which passes through the spots
+    return np.array(sides)
 
 
 def ringed(cloud: Cloud, chosen: Mask, symbol: Symbol, gap: float, sizes: Vector | None = None) -> list[Mark]:

@@ -5,9 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from logreg_gui.analysis.contours import borders, level_lines
-from logreg_gui.analysis.derived import SCORE_FRAME, SCORE_PLANE
+from logreg_gui.analysis.derived import SCORE_FRAME, SCORE_PLANE, WITH_ALL_ROWS
+from logreg_gui.analysis.influence import FitWithAllRows
 from logreg_gui.analysis.score_plane import KNEE, ScorePlane, eased, uneased
-from logreg_gui.engine.arrays import Indices, Mask
+from logreg_gui.data.table import Table
+from logreg_gui.engine.arrays import Indices, Mask, Matrix
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.sources import describe_edits
@@ -27,12 +29,15 @@ from logreg_gui.ui.pictures.points import (
 )
 from logreg_gui.ui.pictures.probe import probe_marks
 from logreg_gui.ui.pictures.regions import CONTOUR_PROBABILITIES
-from logreg_gui.ui.plotting.marks import Image, Lines, Mark, Text, Viewport, line
+from logreg_gui.ui.plotting.marks import DOTTED, Image, Lines, Mark, Markers, Symbol, Text, Viewport, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.scales import Scale, Ticks, number
 from logreg_gui.ui.state.view_state import ViewState
+from logreg_gui.weak_cache import weak_cache
 
 SAMPLES = 512
+PATCH_CELL = 4  # pixels
+MOST_MOVES = 20
 LETTERS = 24  # of a name in an axis's label
 
 
@@ -73,9 +78,14 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     frame = Frame(*scene.look.score_frame or fitted)
     view, z = Viewport(frame, width, height), plane.rows.predictor(state.weights())
     cloud = Cloud(plane.rows.spots, plane.places(z))
-    wrong, caption = _errors(state, cloud, plane.rows.model.decide(z, scene.view.threshold))
+    predicted = plane.rows.model.decide(z, scene.view.threshold)
+    wrong, caption = _errors(state, cloud, predicted)
     keys = class_keys(scene, theme) if state.needs_legend or len(scene.data.classes) > 5 else []
-    colours, lines = _regions(state, plane, view, cloud) if plane.exact else ([], _class_directions(state, plane, view))
+    if plane.exact:
+        colours, lines = _regions(state, plane, view, cloud)
+    else:
+        colours, lines = _patches(state, plane, view, cloud, predicted), _class_directions(state, plane, view)
+    lines += _moves_with_all_rows(state, plane, cloud, keys)
     points = point_marks(state, cloud, view) + ringed(cloud, wrong, error_ring(theme, int(wrong.sum())), 4)
     marks = colours + (points + lines if len(cloud.spots) > MOST_MARKERS else lines + points)
     marks += left_out_among_scores(state) + box_marks(state) + probe_marks(state, view)
@@ -85,7 +95,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     if outside := int((~frame.holds(*cloud.places.T)).sum()):
         parts.append(f"{outside:,} out of view.")
     if not plane.exact:
-        parts.append(f"This plane holds {plane.share:.0%} of the scores' variation.")
+        parts.append(f"Each lies on its predicted class's colour. The plane holds {plane.share:.0%} of the variation.")
     if scene.view.svm or scene.view.naive_bayes != "off" or scene.view.bayes != "off":
         parts.append("The comparisons are drawn on the slice.")
     if state.for_export and (edits := describe_edits(scene.data)):
@@ -137,8 +147,52 @@ def _regions(state: ViewState, plane: ScorePlane, view: Viewport, cloud: Cloud) 
     return backdrop, [Lines(boundary, theme.solvers[state.selected], 2.6)]
 
 
+def _patches(state: ViewState, plane: ScorePlane, view: Viewport, cloud: Cloud, predicted: Indices) -> list[Mark]:
+    """With more than three classes a place has no one colour, so each row colours the ground around itself."""
+    theme, cell = state.theme, state.theme.px(PATCH_CELL)
+    size = np.maximum(np.round(np.array([view.width, view.height]) / cell), 1).astype(np.intp)
+    cells = np.floor(view.pixels(cloud.places) / (view.width, view.height) * size).astype(np.intp)
+    inside = ((cells >= 0) & (cells < size)).all(axis=1)
+    ramps = regions.class_ramps(theme)[list(plane.rows.model.dataset.classes)]
+    votes = np.zeros((len(ramps), size[1], size[0]), dtype=np.float32)
+    votes[predicted[inside], cells[inside, 1], cells[inside, 0]] = 1
+    votes = _spreading(size[1]) @ votes @ _spreading(size[0])
+    shades = (regions.SHADES - 1) * np.sqrt(votes.max(axis=0).clip(0, 0.5))
+    return [Image(ramps[votes.argmax(axis=0), shades.astype(np.intp)][::-1], view.frame)]
+
+
+def _spreading(cells: int) -> Matrix:
+    """Return the weights by which a cell's vote reaches the others. They fall so fast that the nearest row decides."""
+    places = np.arange(cells, dtype=np.float32)
+    distances = np.abs(places[:, None] - places)
+    return np.exp(-0.7 * distances) * (distances < 16)
+
+
+def _moves_with_all_rows(state: ViewState, plane: ScorePlane, cloud: Cloud, keys: list[Key]) -> list[Mark]:
+    """Another fit has no boundary in this plane. Show where it would put the rows that it moves most."""
+    whole = state.shown.get(WITH_ALL_ROWS)
+    if not whole or whole.optimum.separation or whole.model.dataset.classes != plane.rows.model.dataset.classes:
+        return []
+    spots, places = _moved_most(plane, whole, state.scene.data.table)
+    ends = np.stack([cloud.places[spots], places, np.full_like(places, np.nan)], axis=1).reshape(-1, 2)
+    keys.append(Key("with all rows: largest moves", state.theme.warning, DOTTED))
+    return [Lines(ends, state.theme.warning, 2, dash=DOTTED), Markers(places, Symbol("o", 5, state.theme.warning))]
+
+
+@weak_cache(1)
+def _moved_most(plane: ScorePlane, whole: FitWithAllRows, table: Table) -> tuple[Indices, Matrix]:
+    """Return some spots, and their places under the fit with all rows."""
+    spots, model = plane.rows.spots, whole.model
+    rows = np.searchsorted(table.ids, spots.ids[spots.first]).clip(0, len(table) - 1)
+    values = model.dataset.encode({name: table[name].values[rows] for name in model.dataset.codings})
+    places = plane.places(whole.optimum.weights.reshape(model.problem.shape) @ model.features.design(values))
+    distances = np.hypot(*(places - plane.places(plane.rows.predictor(plane.last))).T)
+    moved = np.argsort(-distances)[:MOST_MOVES]
+    return moved, places[moved]
+
+
 def _class_directions(state: ViewState, plane: ScorePlane, view: Viewport) -> list[Mark]:
-    """With more than three classes a place has no one colour. Show which way each class's score grows."""
+    """Show which way each class's score grows."""
     dataset, theme, marks = plane.rows.model.dataset, state.theme, list[Mark]()
     left, right, bottom, top = view.frame
     for direction, label, name in zip(plane.contrasts.T, dataset.classes, dataset.class_names):

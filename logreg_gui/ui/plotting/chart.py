@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -21,6 +22,7 @@ from logreg_gui.ui.plotting.style import as_html, elided
 from logreg_gui.ui.theme import Theme
 
 GAP, BAR_GAP, BAR_WIDTH, BAR_MARGIN = 1, 9, 10, 62
+SHORTEST_NAME = 34  # pixels
 
 
 def room(size: QSize, theme: Theme, axes: bool, bar: bool, left: float = 0, right: float = 0) -> QRectF:
@@ -41,6 +43,15 @@ def _ticks(axis: Axis, limits: tuple[float, float], most: float, size: QSize, th
 def _widest(ticks: Ticks, theme: Theme) -> int:
     metrics = QFontMetricsF(theme.font())
     return round(max((metrics.horizontalAdvance(text) for _, text in ticks), default=0))
+
+
+def _spaced(ticks: Ticks, theme: Theme) -> Ticks:
+    """Shorten names that stand side by side, at pixels, until they do not touch. Of many, only some are written."""
+    if len(ticks) < 2:
+        return ticks
+    spacing, gap = max(np.abs(np.diff([pixel for pixel, _ in ticks])).min(), 1), theme.px(6)
+    step = ceil((min(_widest(ticks, theme), theme.px(SHORTEST_NAME)) + gap) / spacing)
+    return tuple((pixel, elided(text, theme.font(), step * spacing - gap + 1)) for pixel, text in ticks[::step])
 
 
 class AxisItem(pg.AxisItem):
@@ -131,6 +142,7 @@ class Chart(pg.PlotItem):
         self.area, self.view = area, Viewport(picture.frame, area.width(), area.height())
         across, up = self._in_pixels(across, 0), self._in_pixels(up, 1)
         if axes:
+            across = _spaced(across, theme) if axes[0].has_categories else across
             self._axes["bottom"].display(axes[0].label, across, area.width(), theme)
             self._axes["left"].display(axes[1].label, up, size.height() - 4, theme)
         self._grid.display(self._grid_lines(up, theme) if axes and axes[1].grid else (), self.view, theme)

@@ -85,7 +85,11 @@ class AreaItem(QGraphicsPolygonItem):
     def display(self, mark: Area, view: Viewport, theme: Theme) -> None:
         self.setPen(Qt.PenStyle.NoPen)
         self.setBrush(tinted(mark.colour, mark.alpha))
-        self.setPolygon(polygon(np.nan_to_num(view.pixels(mark.outline))))
+        if mark.centre is None:
+            pixels = view.pixels(mark.outline)
+        else:
+            pixels = view.pixels(mark.centre) + mark.outline * theme.scale
+        self.setPolygon(polygon(np.nan_to_num(pixels)))
 
     def paint(self, painter: QPainter, *arguments: Any) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -61,6 +61,7 @@ class Area:
     outline: Array
     colour: str
     alpha: float
+    centre: Vector | None = None  # if there is one, the outline is in pixels from this place
 
 
 @dataclass(frozen=True, eq=False)
