@@ -52,9 +52,7 @@ def run():
     yield row("sweep: first picture (ms)", median(firsts), 100, "100 ms", 1)
     endless = SolverSpec("momentum", tolerance=0.0, max_iter=50_000)
     scenes = {
-        "a fan fills in": sweeping(
-            sample(solvers=(SolverSpec("gd"),), model__features="poly"), Swept("step", count=99)
-        ),
+        "a fan fills in": sweeping(sample(solvers=(SolverSpec("gd"),), model__features="rbf"), Swept("step")),
         "a noisy fan fills in": having(noise_floor(opening_scene()), view__sweep__over=(Swept("batch"),)),
         "a map fills in": sweeping(
             sample(solvers=(endless,), solvers__0__max_iter=3_000), Swept("step"), Swept("beta")

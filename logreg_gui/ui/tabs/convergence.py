@@ -62,7 +62,9 @@ class ConvergencePage(Page):
         def switch() -> None:
             self.session.set(f"Switch {name}", f"view.{field}", not self._switches[field].isChecked())
 
-        return Button(name, tip, switch, text=text, checkable=True)
+        button = Button(name, tip, switch, text=text, checkable=True)
+        button.setStyleSheet("padding-left: 0; padding-right: 0;")  # five controls share a narrow row
+        return button
 
     def display(self, state: ViewState, results: Results | None) -> None:
         view = state.scene.view
