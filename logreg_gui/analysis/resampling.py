@@ -130,7 +130,10 @@ def fan_out(
 
 
 def wald(model: Model, optimum: Optimum) -> Wald | None:
-    """Under L2 the covariance is the sandwich H⁻¹ J H⁻¹: the penalty adds curvature, and no noise."""
+    """The covariance is the sandwich H⁻¹ J H⁻¹: a penalty adds curvature, and no noise.
+
+    L2 and class weights bend the fitted probabilities away from the true ones, so J is then measured on the cases.
+    """
     problem = model.problem
     if optimum.separation or not optimum.certain:
         return None
@@ -139,11 +142,19 @@ def wald(model: Model, optimum: Optimum) -> Wald | None:
     standard, likelihood = problem.standardised, problem.likelihood
     curvature = likelihood.expected_curvature(problem.predictor(optimum.weights), problem.targets)
     noise = information = likelihood.hessian(standard.design, curvature, problem.row_weights)
-    if problem.class_weights is not None and problem.row_weights is not None:
-        slope = likelihood.derivatives(problem.predictor(optimum.weights), problem.targets)[1]
-        slope = slope * np.sqrt(problem.row_weights * problem.class_weights)
-        scores = (slope[:, None] * standard.design).reshape(problem.size, -1)
-        noise = scores @ scores.T
+    if problem.class_weights is not None or problem.penalty.l2.any():
+        noise = _gradient_noise(problem, optimum.weights)
     inverse = pseudo_power(information + np.diag(standard.penalty.l2), -1.0, cutoff=1e-13)
     root = (pseudo_power(noise, 0.5, cutoff=1e-13) @ inverse).reshape(-1, *problem.shape)
     return Wald(optimum.weights, problem.from_standard(root).reshape(-1, problem.size), not problem.penalty.has_l1)
+
+
+def _gradient_noise(problem: Problem, weights: Vector) -> Matrix:
+    """Return the covariance of the likelihood's gradient over samples, in standardised coordinates."""
+    slope = problem.likelihood.derivatives(problem.predictor(weights), problem.targets)[1]
+    slope = slope if problem.class_weights is None else slope * problem.class_weights
+    counts = np.ones(problem.rows) if problem.counts is None else problem.counts
+    design = problem.standardised.design
+    squares = np.block([[design * (counts * first * second) @ design.T for second in slope] for first in slope])
+    total = (slope * counts @ design.T).ravel()
+    return squares - np.outer(total, total) / problem.cases

@@ -1,5 +1,6 @@
 """What sets two Scenes apart, in a few words for each."""
 
+from logreg_gui.data.generators import WITH_KAPPA
 from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import resolved
@@ -40,6 +41,8 @@ def _data(scene: Scene, other: Scene) -> Traits:
     traits = {"rows": f"{len(data.table) - len(data.left_out):,} points", "target": f"target {data.target}"}
     if data.sample:
         traits["noise"] = f"noise {data.sample.noise:g}"
+        if data.sample.name == WITH_KAPPA:
+            traits["kappa"] = f"κ = {data.sample.kappa:g}"
     terms, others = _terms(scene), _terms(other)
     if set(terms) != set(others):
         extra = [term for term in terms if term not in others]

@@ -128,6 +128,8 @@ def _map(state: ViewState, grid: Slice, z: Array, view: Viewport, avoid: list[Ma
             return _claims(state, grid, z, frame)
         else:
             lines = level_lines(x, y, model.likelihood.probabilities(coarse).max(axis=0), CONTOUR_PROBABILITIES[2:])
+    if all(state.scene.data.table[name].levels for name in state.scene.axes):  # nothing lies between two levels
+        return [Image.of_samples(colours, frame)]
     return [Image.of_samples(colours, frame), *regions.probability_lines(lines, state, view, avoid)]
 
 

@@ -47,7 +47,8 @@ def odds_picture(state: ViewState, width: float, height: float) -> Picture:
     marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
     marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
     if height / frame.height >= theme.px(ROW_WITH_VALUE):
-        marks += (Text((x, y), _ratio(10**x), theme.ink, (0.5, 1.2)) for x, y in zip(middle, rows) if abs(x) < 100)
+        places = ((x, y) for x, y in zip(middle, rows) if abs(x) < 100)
+        marks += (Text((x, y), _ratio(10**x), theme.ink, (0.5, 1.3), plate=True) for x, y in places)
     are_odds, are_numbers = level_terms(model)[terms], number_terms(model)[terms]
     if per_sd and are_numbers.any():
         label, steps = "odds ratio per SD" + " or level" * (not are_numbers.all()), [""] * len(shown)

@@ -21,7 +21,7 @@ def _label(draws: Draws) -> str:
 
 def _left_out(draws: Draws) -> str:
     missing = draws.tried - len(draws.weights)
-    return f"{missing} of {draws.tried} draws have no optimum, and are left out." if missing else ""
+    return f"Left out for lack of an optimum: {missing} of {draws.tried} draws." if missing else ""
 
 
 def fan_on_the_map(picture: Picture, state: ViewState, view: Viewport) -> Picture:

@@ -20,6 +20,7 @@ from logreg_gui.ui.theme import Theme
 CORNERS = np.array([(1, 1), (0, 1), (1, 0), (0, 0), (1, 0.5), (0, 0.5)])
 MARGIN = 5
 ROW = 21  # on the stage, this much room above the axes is kept for it
+LEAST_SHRINK = 0.75  # of a row that is too long
 
 
 class Swatch(pg.ItemSample):
@@ -86,8 +87,10 @@ class Legend(pg.LegendItem):
         for column in range(1, 2 * len(keys) - 1, 2):
             self.layout.setColumnSpacing(column, theme.px(6))
         length, height = self.minimumWidth(), self.minimumHeight()
-        self.setVisible(bool(keys) and length <= width)
-        self.setGeometry(min(area.left(), width - length), (area.top() - height) / 2, length, height)
+        shrink = min(width / max(length, 1), 1)
+        self.setVisible(bool(keys) and shrink >= LEAST_SHRINK)
+        self.setScale(shrink)
+        self.setGeometry(min(area.left(), width - shrink * length), (area.top() - shrink * height) / 2, length, height)
         return True
 
     def _fill(self, keys: Sequence[Key], theme: Theme, width: float) -> None:

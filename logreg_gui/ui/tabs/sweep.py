@@ -160,7 +160,8 @@ class SweepPage(Page):
             said = f"{'Stopped at' if self.session.sweep_stopped else 'Running…'} {sweep.progress:.0%}"
         else:
             described = self.plots[len(sweep.grid.over) == 1].picture.caption if sweep else ""
-            said = f"{described} Click a member to load it.".strip() if sweep else ""
+            hint = " Click a member to load it." if sweep and not state.theme.presenting else ""
+            said = f"{described}{hint}".strip()
         self._caption.say(said)
 
     def display(self, state: ViewState, results: Results | None) -> None:

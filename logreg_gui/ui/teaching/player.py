@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from logreg_gui.analysis.derived import MEASURED
+from logreg_gui.analysis.pinned import PINNED_MAP
 from logreg_gui.scene.document import Document
 from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.history import History
@@ -105,7 +106,9 @@ class LessonPlayer(QObject):
         self._last_view = self._view()
 
     def _announce(self) -> None:
-        self._session.want((MEASURED,) if self.slide and self.slide.goals else ())
+        goals = (MEASURED,) if self.slide and self.slide.goals else ()
+        pin = (PINNED_MAP,) if self._session.concealed else ()  # the data's plot may stand in for a blank one
+        self._session.want((*goals, *pin))
         self.moved.emit()
 
     def forward(self) -> None:

@@ -20,6 +20,7 @@ class PlotArea(QSplitter):
         super().__init__(handleWidth=GAP, childrenCollapsible=False)
         self._session, self._in_a_row = session, False
         self._presenting = False
+        self._shared_by: tuple[Panel, ...] = ()
         self._panels: tuple[Panel, ...] = session.scene.look.panels
         self.boundary, self.surface, self.tabs = BoundaryCard(session), SurfaceCard(session), TabsCard(session)
         self._right = QSplitter(Qt.Orientation.Vertical, handleWidth=GAP, childrenCollapsible=False)
@@ -81,7 +82,9 @@ class PlotArea(QSplitter):
             if in_a_row:
                 self._right.setOrientation(Qt.Orientation.Horizontal)
                 self._right.setSizes([5_200, 4_800])
-                self.setSizes([3_500, 6_500])
+        if in_a_row and (is_turned or panels != self._shared_by):
+            self.setSizes([3_500, 6_500] if "boundary" in panels else [5_000, 5_000])  # there the source stands alone
+        self._shared_by = panels
         if shows_chart and (not showed_chart or is_turned):
             self._right.setSizes([5_000] * 3)
 
