@@ -45,6 +45,8 @@ class ConvergencePage(Page):
         self.fields = [Choice(session, "Curve", tip, curve, CURVES, named=False)]
         tip = "Iterations flatter Newton, whose steps are costly. The timeline follows this."
         self.fields.append(Choice(session, "Clock", tip, "view.clock", CLOCKS, named=False))
+        for field in self.fields:
+            field.combo.setMinimumContentsLength(2)
         self._switches = {
             "log_curve": self._switch("Log curve", "log", "Make the vertical axis logarithmic, or linear", "log_curve"),
             "log_clock": self._switch("Log clock", "log", "Make the time axis logarithmic, or linear", "log_clock"),

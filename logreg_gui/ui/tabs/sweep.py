@@ -107,6 +107,8 @@ class SweepPage(Page):
             Choice(session, "And over", "A second number gives a map.", _choosing(1), _seconds, named=False),
             Choice(session, "Outcome", "What to plot against the values.", outcome, OUTCOMES, named=False),
         ]
+        for choice in choices:
+            choice.combo.setMinimumContentsLength(2)
         values = [Values(session, k) for k in range(2)]
         self.fields = [*choices, *values]
         tip = "Switch the iteration axis between linear and logarithmic"
