@@ -120,10 +120,9 @@ def build_dataset(data: Data, holdout: float, seed: int, all_levels: bool = Fals
         raise NothingToFitError(message, message if len(table) else "Click anywhere to place your first point.")
     if len(names) == 1:
         other = next((name for name in data.classes if name != names[0]), None)
-        raise NothingToFitError(
-            f"Every usable row has {data.target} = {names[0]!r}; a fit needs at least two classes.",
-            f"Now choose {f'class {other}' if other else 'a second class'} above, and place a point of it.",
-        )
+        message = f"Every usable row has {data.target} = {names[0]!r}; a fit needs at least two classes."
+        invitation = f"Now choose {f'class {other}' if other else 'a second class'} above, and place a point of it."
+        raise NothingToFitError(message, invitation if usable.all() else message)
     labels = codes if classes[-1] == len(classes) - 1 else np.searchsorted(classes, codes)
     counts = None if data.row_counts is None else data.row_counts[rows]
     # The split comes before the coding, which must know what levels the training rows have.

@@ -210,3 +210,11 @@ def test_long_level_names_neither_touch_nor_squeeze_the_pies(user):
     wedges = [item.polygon() for item in user.map.scene().items() if isinstance(item, AreaItem) and item.isVisible()]
     radii = [[QLineF(wedge[0], point).length() for point in wedge.toList()[1:]] for wedge in wedges]
     assert radii and all(np.ptp(each) < 0.01 for each in radii)
+
+
+def test_every_group_of_beetles_is_labelled_and_a_class_that_is_left_out_is_named(user):
+    user.window.resize(1280, 690)
+    user.load(preset("beetles"))
+    assert {"6/59", "61/62", "60/60"} <= {mark.text for mark in marks(user.map, Text)}
+    user.load(having(user.scene, data__left_out=tuple(range(0, 16, 2))))
+    assert "Every usable row has killed = 'yes'" in user.sentence

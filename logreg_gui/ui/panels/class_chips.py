@@ -17,6 +17,8 @@ from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button
 from logreg_gui.ui.widgets.icons import symbol_icon
 
+MOST_NAMED = 7
+
 
 def choose_class(session: Session, label: int) -> None:
     if label < len(session.scene.data.classes):
@@ -59,7 +61,8 @@ class ClassChips(Group):
 
     def _chips(self, scene: Scene) -> list[Any]:
         session, classes, chips = self._session, scene.data.classes, []
-        letters = max(30 // len(classes) - 1, 1) if len(classes) > 3 else 10
+        letters = 30 // len(classes) - 1 if len(classes) > 3 else 10
+        letters = letters if len(classes) <= MOST_NAMED else 0  # the plot's legend then names them
         for label, name in enumerate(classes):
             tip = f"Paint class {name} (key {(label + 1) % 10}). Right-click to rename or remove it."
             text = name if len(name) <= letters else name[: letters - 1] + "…" if letters > 3 else ""

@@ -98,7 +98,7 @@ class SheetModel(QAbstractTableModel):
         names = dict.fromkeys((*first, *data.inputs, *table.names))
         own = [SheetColumn(name, name, table[name].values, table[name]) for name in names]
         fitted = map(SheetColumn, titles, OF_THE_FIT.values(), figures)
-        number = SheetColumn("Row", "The row's number in the file.", table.ids)
+        number = SheetColumn("Row", "The row's number among the file's data, counted from under the header.", table.ids)
         return [number, *own[: len(first)], *fitted, *own[len(first) :]]
 
     def order_by(self, order: Indices | None) -> None:

@@ -143,7 +143,7 @@ def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> l
             text = f"{spots.counts[scene.data.classes.index(scene.positive), spot]:,.0f}/{text}"
         half = theme.scale * np.array([3.5 * len(text), 6])
         for pixel in view.pixels(cloud.places[spot]) + sides * (half + theme.scale * (sizes[spot] / 2 + 2)):
-            is_inside = (pixel > half + 4).all() and (pixel + half + 4 < (view.width, view.height)).all()
+            is_inside = (pixel > half).all() and (pixel + half < (view.width, view.height)).all()
             if is_inside and (np.abs(taken - pixel) > halves + half).any(axis=1).all():
                 taken, halves = np.vstack([taken, pixel]), np.vstack([halves, half])
                 marks.append(Text(view.places(pixel), text, theme.ink, size=11))

@@ -95,7 +95,7 @@ def scores_picture(state: ViewState, width: float, height: float) -> Picture:
     if outside := int((~frame.holds(*cloud.places.T)).sum()):
         parts.append(f"{outside:,} out of view.")
     if not plane.exact:
-        parts.append(f"Each lies on its predicted class's colour. The plane holds {plane.share:.0%} of the variation.")
+        parts.append(f"Colours are the nearby rows' predictions. The plane holds {plane.share:.0%} of the variation.")
     if scene.view.svm or scene.view.naive_bayes != "off" or scene.view.bayes != "off":
         parts.append("The comparisons are drawn on the slice.")
     if state.for_export and (edits := describe_edits(scene.data)):
