@@ -12,7 +12,7 @@ from logreg_gui.engine.arrays import Array, Vector
 class Penalty:
     l1: Vector
     l2: Vector
-    centre: Vector | None = None  # ADMM tethers its smooth step to a point other than zero
+    centre: Vector | None = None  # ADMM pulls its smooth step to a point other than zero
     firth: bool = False  # Firth's penalty in place of these. It needs the data, so the Problem adds it
 
     @classmethod

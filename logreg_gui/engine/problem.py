@@ -38,8 +38,13 @@ class Meter:
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    design: Matrix
-    targets: Matrix
+    """The data, likelihood and penalty. Weights are flat vectors of outputs × terms.
+
+    Any thread may evaluate it. Only its `meter` changes, so each run takes a copy with its own.
+    """
+
+    design: Matrix  # terms × rows
+    targets: Matrix  # outputs × rows
     likelihood: Likelihood
     penalty: Penalty
     intercept: bool = True
@@ -85,6 +90,7 @@ class Problem:
         return row_blocks(self.rows, min(len(self.targets), 4), cells=8192)
 
     def predictor(self, weights: Vector) -> Matrix:
+        """Return the linear predictor, outputs × rows."""
         return weights.reshape(self.shape) @ self.design
 
     def at(self, weights: Vector, hessian: bool = False) -> Point:

@@ -58,7 +58,7 @@ class Scheduler:
 
     def __init__(self, given: Mapping[Derived[Any], object] | None = None) -> None:
         """The `given` values are taken as they are."""
-        self.in_hand: Derived[Any] | None = None
+        self.computing: Derived[Any] | None = None
         self._given = dict(given or {})
         self._jobs: dict[Derived[Any], Job] = {}
         self._slow: set[Derived[Any]] = set()
@@ -108,7 +108,7 @@ class Scheduler:
         if job is None and result in self._slow and turn.hurried:
             turn.complete = False
             return NOT_READY
-        self.in_hand = result
+        self.computing = result
         job = job or self._start(result, key, last and last.latest)
         self._jobs[result] = job
         try:

@@ -115,8 +115,8 @@ class Worker(Generic[R]):
                 unpublished = answer
 
     def _superseded(self, scheduler: Scheduler, request: R) -> bool:
-        """Whether the work in hand is of no use to a newer request. Otherwise it is finished first, and kept."""
-        newer, result = self._waiting, scheduler.in_hand
+        """Whether the present work is of no use to a newer request. Otherwise it is finished first, and kept."""
+        newer, result = self._waiting, scheduler.computing
         if newer is None or result is None:
             return False
         return not inputs(request, result).items() <= inputs(newer, *newer.wanted).items()

@@ -18,8 +18,8 @@ from logreg_gui.engine.solvers.batches import (
     averaged,
     batch_gradient,
     batches,
+    calmer_schedule,
     decay,
-    quieter,
 )
 
 AUTOMATIC_STEP = 0.05
@@ -68,7 +68,7 @@ SOLVER = Solver(
     max_iter=20_000,
     tolerance=1e-7,
     splits_objective=True,
-    calmer=lambda problem, settings: quieter(settings, AUTOMATIC_STEP),
+    calmer=lambda problem, settings: calmer_schedule(settings, AUTOMATIC_STEP),
     takes_budget=True,
     sequences=("average", "iterates"),
 )

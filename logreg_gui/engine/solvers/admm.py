@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, islice
 
 import numpy as np
 
@@ -18,26 +18,38 @@ BALANCED_STEPS = 200  # ADMM is only sure to converge once ρ stops changing
 
 def smooth_step(problem: Problem, w: Vector, anchor: Vector, rho: float) -> Vector:
     """Minimise the likelihood + ρ/2·‖w − anchor‖², by Newton's method from the last w."""
-    tether = Penalty(np.zeros_like(w), np.full_like(w, rho), anchor)
-    for _, step in zip(range(30), newton(replace(problem, penalty=tether, scaling=None), w)):
-        moved, w = norm(step.weights - w), step.weights
+    pull_to_anchor = Penalty(np.zeros_like(w), np.full_like(w, rho), anchor)
+    smooth = replace(problem, penalty=pull_to_anchor, scaling=None)
+    for step in islice(newton(smooth, w), 30):
+        moved = norm(step.weights - w)
+        w = step.weights
         if moved < 1e-5 * norm(w):  # Newton squares its error, so the next move would be 1e-10
             break
     return w
+
+
+def balancing_factor(primal: float, dual: float, rho: float) -> float:
+    """Return what to multiply ρ by, so that neither residual stays at ten times the other."""
+    if primal > 10 * dual:
+        return 2.0
+    if dual > 10 * primal and rho > 1e-8:
+        return 0.5
+    return 1.0
 
 
 def admm(problem: Problem, start: Vector, rho: float, balancing: str) -> Iterator[Step]:
     w, z, u = start, start, np.zeros_like(start)
     for k in count():
         w = smooth_step(problem, w, z - u, rho)
-        z, previous = problem.penalty.proximal(w + u, 1 / rho), z
+        previous = z
+        z = problem.penalty.proximal(w + u, 1 / rho)
         u = u + w - z
         primal, dual = norm(w - z), rho * norm(z - previous)
         if primal == dual == 0:
             return
         yield Step(z, {"ρ": rho}, companion=w, residuals={"primal residual": primal, "dual residual": dual})
         if balancing == "balanced" and k < BALANCED_STEPS:
-            factor = 2.0 if primal > 10 * dual else 0.5 if dual > 10 * primal and rho > 1e-8 else 1.0
+            factor = balancing_factor(primal, dual, rho)
             rho, u = rho * factor, u / factor
 
 

@@ -47,7 +47,7 @@ def batches(rows: int, size: int, seed: int) -> Iterator[Indices]:
     random = np.random.default_rng(seed)
     while rows > MOST_DEALT:  # only counted rows stand for so many cases, and no run would meet one of them twice
         yield random.integers(rows, size=size)
-    count = -(-rows // size)
+    count = ceil(rows / size)
     while True:
         order = random.permutation(rows)
         for k in range(count):
@@ -65,7 +65,9 @@ def decay(stepping: str, k: int, budget: int) -> float:
         return 1.0
     if stepping == "inverse":
         return 1 / k
-    return 1 / sqrt(k) if stepping == "root" else 1 - (k - 1) / budget
+    if stepping == "root":
+        return 1 / sqrt(k)
+    return 1 - (k - 1) / budget
 
 
 def averaged(iterate: Callable[..., Iterator[Step]]) -> Callable[..., Iterator[Step]]:
@@ -86,7 +88,7 @@ def _running_mean(steps: Iterator[Step]) -> Iterator[Step]:
         yield replace(step, weights=weights, companion=step.weights, gradients={})
 
 
-def quieter(settings: Values, automatic_step: float) -> Calmer | None:
+def calmer_schedule(settings: Values, automatic_step: float) -> Calmer | None:
     """The automatic step is a remedy only where it is the shorter."""
     if settings["stepping"] != "auto" and float(settings["step"]) > automatic_step:
         return Calmer("Use a safe step", {"stepping": "auto"})

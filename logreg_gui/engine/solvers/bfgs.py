@@ -13,6 +13,8 @@ from logreg_gui.engine.solvers.quasi_newton import SEARCH, quasi_newton
 
 @dataclass(frozen=True)
 class Dense:
+    """The inverse of B, as a matrix of weights × weights."""
+
     inverse: Matrix
 
     def times(self, gradient: Array) -> Array:

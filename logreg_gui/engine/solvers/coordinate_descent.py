@@ -23,6 +23,7 @@ def coordinate_descent(problem: Problem, start: Vector) -> Iterator[Step]:
         for j, (output, term) in enumerate(product(*map(range, problem.shape))):
             column = problem.design[term]
             problem.meter.passes += 1 / problem.size  # it reads one column, never the whole table
+            # The slope g and the curvature h along weight j give a parabola. Go to its lowest point, with the L1 term.
             g = problem.total(slope[output] * column) + penalty.l2[j] * weights[j]
             h = problem.total(column**2 * likelihood.coupling(curvature, output, output)) + penalty.l2[j] + 1e-300
             change = soft_threshold(h * weights[j] - g, penalty.l1[j]) / h - weights[j]
@@ -33,10 +34,12 @@ def coordinate_descent(problem: Problem, start: Vector) -> Iterator[Step]:
                 loss, *derivatives = likelihood.derivatives(trial_z, problem.targets)
                 value = problem.total(loss) + penalty.value(trial)
                 if value <= objective * (1 + ROUNDING):
-                    weights, z, objective, (slope, curvature), moved = trial, trial_z, value, derivatives, True
+                    weights, z, objective = trial, trial_z, value
+                    slope, curvature = derivatives
+                    moved = True
                     yield Step(weights, {"weight j": j + 1, "gⱼ": float(g), "Hⱼⱼ": float(h)})
                     break
-                change /= 2
+                change /= 2  # the parabola promised too much
 
 
 SOLVER = Solver(

@@ -15,6 +15,8 @@ from logreg_gui.engine.solvers.quasi_newton import SEARCH, quasi_newton
 
 @dataclass(frozen=True)
 class Recent:
+    """The inverse of B, as the last `memory` steps s and changes of gradient y."""
+
     memory: int
     pairs: tuple[tuple[Vector, Vector, float], ...] = ()  # (s, y, 1/yᵀs)
 

@@ -14,6 +14,8 @@ ROUNDING = 4e-15  # objectives that differ by less than this share cannot be tol
 
 @dataclass(slots=True, eq=False)
 class Search:
+    """One line search and its trials. `found` is None if it could not move."""
+
     problem: Problem
     origin: Point
     path: Path
@@ -75,13 +77,17 @@ def along(problem: Problem, origin: Point, direction: Vector, length: float, exa
         return np.where(weights * orthant < 0, 0.0, weights) if problem.penalty.has_l1 else weights
 
     def slope(point: Point) -> float:
-        return float((point.gradient + l1 * orthant) @ (direction * ((point.weights != 0) | (orthant == 0))))
+        moving = (point.weights != 0) | (orthant == 0)
+        return float((point.gradient + l1 * orthant) @ (direction * moving))
 
     condition = "Exact: go to the lowest point." if exact else "Wolfe: land under the dashed line, on a flatter slope."
     search = Search(problem, origin, path, condition, 1e-4, [])
     initial = float((origin.gradient + l1 * orthant) @ direction)
-    low, low_slope, high, high_slope = 0.0, initial, np.inf, np.nan
-    for attempt in range(100 if initial < 0 else 0):
+    if not initial < 0:  # the direction does not lead downhill
+        return search
+    low, low_slope = 0.0, initial  # the step sought lies between these two lengths
+    high, high_slope = np.inf, np.nan
+    for attempt in range(100):
         trial, fell = search.attempt(length)
         steepness = slope(trial)
         if fell:
@@ -97,7 +103,8 @@ def along(problem: Problem, origin: Point, direction: Vector, length: float, exa
         if high == np.inf:
             length *= 4
         elif 0 < high_slope < np.inf and attempt % 3 != 2:  # where the slope would vanish if it were straight
-            length = low + (high - low) * min(max(low_slope / (low_slope - high_slope), 1e-3), 0.999)
+            share = low_slope / (low_slope - high_slope)
+            length = low + (high - low) * min(max(share, 1e-3), 0.999)
         else:
             length = (low + high) / 2
     return search

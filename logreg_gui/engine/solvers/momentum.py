@@ -46,7 +46,8 @@ def momentum(problem: Problem, start: Vector, **settings: Value) -> Iterator[Ste
         gradient = problem.at(coasted if chosen.looks_ahead else weights).gradient
         moved = problem.penalty.shrink(coasted - rate * gradient, rate)
         parts = {"velocity": coasted - weights, "gradient part": moved - coasted}
-        weights, velocity = moved, moved - weights
+        velocity = moved - weights
+        weights = moved
         yield Step(weights, {"η": eta, "β": beta}, arrows=parts)
 
 

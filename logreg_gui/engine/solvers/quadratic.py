@@ -67,7 +67,9 @@ def _lower(hessian: Matrix, slope: Vector, l1: Vector, weights: Vector, trial: V
 def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
     """Guess each weight's sign, solve the system that the guess makes linear, and correct the guess."""
     hessian = hessian + np.diag(1e-11 * hessian.diagonal() + 1e-200)  # twin columns would make it singular
-    weights, settled, free = here.weights.copy(), True, l1 == 0
+    weights = here.weights.copy()
+    free = l1 == 0
+    settled = True  # no weight crossed zero in the last move
     for attempt in range(20 + 5 * len(weights)):
         checkpoint()
         slope = here.gradient + hessian @ (weights - here.weights)
@@ -79,11 +81,13 @@ def _active_set(hessian: Matrix, here: Point, l1: Vector) -> Vector:
         active = ((signs != 0) | free).nonzero()[0]
         move = np.zeros(len(weights))
         move[active] = np.linalg.solve(hessian.take(active, 0).take(active, 1), -(slope + l1 * signs)[active])
-        crossing = ((weights + move) * signs < 0).nonzero()[0]
-        settled, clipped = len(crossing) == 0, weights + move
+        clipped = weights + move
+        crossing = (clipped * signs < 0).nonzero()[0]
+        settled = len(crossing) == 0
         clipped[crossing] = 0.0
         if settled or _lower(hessian, slope, l1, weights, clipped):
-            weights, signs[crossing] = clipped, 0.0
+            weights = clipped
+            signs[crossing] = 0.0
         else:  # go only as far as the first weight that reaches zero, and leave it there
             reach = -weights[crossing] / move[crossing]
             weights += reach.min() * move

@@ -32,9 +32,11 @@ def quasi_newton(problem: Problem, start: Vector, estimate: InverseHessian, exac
         resting = (here.weights == 0) & (problem.penalty.l1 > 0) & (direction * steepest >= 0)
         direction[resting] = 0
         search = line_search.along(problem, here, direction, length, exact)
-        if (there := search.found) is None:
+        there = search.found
+        if there is None:
             return
-        s, y = there.weights - here.weights, np.where(resting, 0, there.gradient - here.gradient)
+        s = there.weights - here.weights
+        y = np.where(resting, 0, there.gradient - here.gradient)
         numbers = {"t": search.length, "yᵀs": float(y @ s)}
         curvature = partial(_as_hessian, estimate, len(s))
         yield Step(there.weights, numbers, search, curvature=curvature, curvature_name="its estimate B")

@@ -21,12 +21,12 @@ def saga(problem: Problem, start: Vector, batch: int, stepping: str, step: float
     for rows in batches(problem.cases, batch, seed):
         design, slopes = problem.batch_slopes(weights, rows)
         entries = rows if shared is None else problem.rows_of(rows)
-        news = slopes - table[:, entries]
-        change = (news @ design.T).ravel()
+        differences = slopes - table[:, entries]
+        change = (differences @ design.T).ravel()
         gradient = change / len(rows) + table_mean + problem.penalty.l2_gradient(weights) / problem.cases
         if shared is not None:
             _, same, repeats = np.unique(entries, return_inverse=True, return_counts=True)
-            change = (news * (shared[entries] / repeats[same]) @ design.T).ravel()
+            change = (differences * (shared[entries] / repeats[same]) @ design.T).ravel()
         table[:, entries] = slopes
         table_mean += change / problem.cases
         weights = problem.penalty.shrink(weights - eta * gradient, eta / problem.cases)

@@ -15,8 +15,8 @@ from logreg_gui.engine.solvers.batches import (
     averaged,
     batch_gradient,
     batches,
+    calmer_schedule,
     decay,
-    quieter,
 )
 
 
@@ -46,7 +46,7 @@ SOLVER = Solver(
     max_iter=20_000,
     tolerance=1e-7,
     splits_objective=True,
-    calmer=lambda problem, settings: quieter(settings, automatic_step(problem, int(settings["batch"]))),
+    calmer=lambda problem, settings: calmer_schedule(settings, automatic_step(problem, int(settings["batch"]))),
     takes_budget=True,
     sequences=("average", "iterates"),
 )
