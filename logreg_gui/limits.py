@@ -1,5 +1,7 @@
 """The stated limits, and the error for input that cannot be used."""
 
+from collections.abc import Sequence
+
 MAX_FILE_BYTES = 500_000_000
 MAX_ROWS = 2_000_000
 MAX_CASES = 10**12  # that counted rows stand for
@@ -14,6 +16,11 @@ MAX_MAGNITUDE = 1e100  # squares of larger values, summed, would overflow
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
+def first_few(texts: Sequence[str], most: int) -> str:
+    """List them with commas, and with "…" for any past the first `most`."""
+    return ", ".join(texts if len(texts) <= most else [*texts[:most], "…"])
 
 
 class InputError(Exception):

@@ -128,7 +128,8 @@ def with_profiles(table: Inference, optimum: Optimum) -> Iterator[Inference]:
     table = replace(table, profile_interval=(low, high))
     if problem.penalty.firth:
         table = replace(table, ratio_p=chi_square_tail(statistics))
-    yield _noting(table, f"Intervals are 95%, from the profile {'penalised ' * problem.penalty.firth}likelihood.")
+    profiled = "penalised likelihood" if problem.penalty.firth else "likelihood"
+    yield _noting(table, f"Intervals are 95%, from the profile {profiled}.")
 
 
 def with_profiles_and_tests(estimates: Inference, optimum: Optimum) -> Iterator[Inference]:

@@ -130,16 +130,16 @@ def _axis_label(model: Model, weight: int) -> str:
     return model.weight_names[weight] if is_intercept else f"weight of {model.weight_names[weight]}"
 
 
+def _units(model: Model) -> str:
+    if model.problem.scaling:
+        return "in the data's units"
+    return "on standardised terms" if model.features.has_units else "on kernel terms"
+
+
 def describe(model: Model, plane: Plane, runs: Sequence[Run], has_optimum: bool) -> tuple[tuple[str, str], str]:
     """Return the axes' labels, and a sentence that says what this surface is."""
     size, anchor = model.problem.size, "the optimum" if has_optimum else "the last iterate"
-    units = (
-        "in the data's units"
-        if model.problem.scaling
-        else "on standardised terms"
-        if model.features.has_units
-        else "on kernel terms"
-    )
+    units = _units(model)
     warning = "" if has_optimum else "No optimum exists. "
     if plane.pair is None:
         share = plane.share([sane_path(run) for run in runs])

@@ -125,5 +125,7 @@ def choose_likelihood(names: tuple[str, ...], model: ModelSpec) -> Likelihood:
         return Bernoulli(2, (names.index(positive),), LINKS[model.link])
     if model.multiclass == "ovr":
         return Bernoulli(len(names), everyone)
-    pivot = None if model.multiclass == "softmax" else names.index(model.pivot) if model.pivot in names else 0
+    if model.multiclass == "softmax":
+        return Multinomial(len(names), everyone)
+    pivot = names.index(model.pivot) if model.pivot in names else 0
     return Multinomial(len(names), tuple(k for k in everyone if k != pivot))

@@ -111,8 +111,9 @@ def _outcomes(model: Model, data: Data, table: Table, notes: list[str]) -> tuple
     classes = model.dataset.class_names
     labels, unknown = _positions(table[data.target], classes, np.arange(len(classes)))
     if skipped := int(np.isnan(labels).sum()):
-        cause = f"whose {data.target} is {'empty or ' * table[data.target].has_missing}{_listed(unknown)}"
-        notes.append(f"The scores skip {counted(skipped, 'row')} {cause if unknown else f'with no {data.target}'}.")
+        empty = "empty or " if table[data.target].has_missing else ""
+        cause = f"whose {data.target} is {empty}{_listed(unknown)}" if unknown else f"with no {data.target}"
+        notes.append(f"The scores skip {counted(skipped, 'row')} {cause}.")
     return rows, labels, counts
 
 
@@ -134,9 +135,15 @@ def _matched(model: Model, table: Table) -> tuple[dict[str, Values], list[str]]:
     return columns, unseen
 
 
+def _kind(column: Column) -> str:
+    if column.levels:
+        return "text"
+    return "dates" if column.is_date else "numbers"
+
+
 def _numbers(column: Column, coding: Coding) -> Values:
     column = column.as_numbers()
-    kinds = ["text" if each.levels else "dates" if each.is_date else "numbers" for each in (column, coding.column)]
+    kinds = _kind(column), _kind(coding.column)
     if kinds[0] != kinds[1] and len(column.known):
         raise InputError(f"Column {column.name!r} holds {kinds[0]}, but the model was fitted to {kinds[1]} there.")
     codes = []  # such as 999, which mean "missing" in the model's own table

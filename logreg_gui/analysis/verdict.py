@@ -115,16 +115,16 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
         return Verdict(
             f"{solver} diverged after {steps}: its steps overshoot.", _calmer(model, run) or _otherwise(scene)
         )
+    unscaled = model.problem.scaling is not None
     if not optimum.certain:
-        remedy = STANDARDIZE if model.problem.scaling else ADD_L2 if model.problem.penalty.absent else None
-        return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", remedy)
+        remedy = ADD_L2 if model.problem.penalty.absent else None
+        return Verdict(f"{solver} stopped after {steps}. {UNCERTAIN}", STANDARDIZE if unscaled else remedy)
     gap = f"{run.objective[-1] - optimum.objective:.2g} above the optimum"
     if model.problem.penalty.firth and run.gradient_norm[-1] * model.problem.cases < 1e-4:
         lowest = Remedy("Start at the lowest", lambda scene: start_at(scene, optimum.weights))
         return Verdict(f"{solver} found a local minimum, {gap}: Firth's objective is not convex.", lowest)
     if (code := scene.solver.code) and model.problem.penalty.has_l1 and not code.mentions("prox"):
         return Verdict(f"{solver} ended {gap}: f.gradient leaves out the L1 term, which needs f.prox(w, step).")
-    unscaled = model.problem.scaling is not None
     if outcome is Outcome.MAX_ITER and _bounces(run, optimum) and (calmer := _calmer(model, run)):
         return Verdict(f"{solver} still bounces around after {steps}, {gap}: its steps are too long to settle.", calmer)
     if outcome is Outcome.MAX_ITER:
@@ -138,8 +138,9 @@ def verdict(results: Results, iteration: int | None = None) -> Verdict:
         return Verdict(f"{solver} was stopped by your rule after {steps}, {gap}.", tighter)
     if scene.solver.code:
         return Verdict(f"{solver} returned after {steps}, {gap}.")
-    remedy = STANDARDIZE if unscaled else USE_NEWTON if scene.solver.name != "newton" else ADD_L2
-    return Verdict(f"{solver} stalled after {steps}, {gap}: no step that it tries helps.", remedy)
+    remedy = ADD_L2 if scene.solver.name == "newton" else USE_NEWTON
+    text = f"{solver} stalled after {steps}, {gap}: no step that it tries helps."
+    return Verdict(text, STANDARDIZE if unscaled else remedy)
 
 
 def _converged(results: Results, model: Model, optimum: Optimum, said: str, figures: str) -> Verdict:

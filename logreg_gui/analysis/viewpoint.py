@@ -127,12 +127,21 @@ def sane_path(run: Run) -> Matrix:
     return run.weights[chosen[run.objective[chosen] <= 2 * run.objective[0]]] if run.iterations else run.weights
 
 
+def _usual_pair(model: Model) -> tuple[int, int] | None:
+    """Return the two weights to plot, where there are no more besides an intercept."""
+    if model.problem.size <= 2:
+        return 0, 1
+    if model.problem.size == 3 and model.binary and model.features.intercept:
+        return 1, 2
+    return None
+
+
 def choose_plane(
     model: Model, pair: tuple[int, int] | None, anchor: Vector, runs: Sequence[Run], previous: Plane | None
 ) -> Plane:
     size = model.problem.size
     if pair is None or max(pair) >= size or pair[0] == pair[1]:
-        pair = (0, 1) if size <= 2 else (1, 2) if size == 3 and model.binary and model.features.intercept else None
+        pair = _usual_pair(model)
     if pair is not None:
         return Plane.of_weights(pair, anchor)
     previous = previous if previous is not None and previous.pair is None else None

@@ -15,7 +15,7 @@ from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.verdict import collinearity, verdict
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.driver import Outcome
-from logreg_gui.limits import counted
+from logreg_gui.limits import counted, first_few
 from logreg_gui.scene.sources import describe_edits
 
 
@@ -32,7 +32,11 @@ def ratio(value: float, digits: int = 4) -> str:
 
 
 def p_value(value: float) -> str:
-    return "" if np.isnan(value) else "< 1e-16" if value < 1e-16 else f"{value:.2g}" if value < 1e-3 else f"{value:.3f}"
+    if np.isnan(value):
+        return ""
+    if value < 1e-16:
+        return "< 1e-16"
+    return f"{value:.2g}" if value < 1e-3 else f"{value:.3f}"
 
 
 SPELLINGS: dict[str, Callable[[float], str]] = {"Wald p": p_value, "LR p": p_value}
@@ -126,7 +130,7 @@ def odds_sentence(table: Inference, target: str) -> str | None:
         noun = "day" if column.is_date else "unit"
         change = f"{amount} {noun} of {column.name}" if unit == 1 else f"{amount} {noun}s in {column.name}"
         weight *= unit
-    others = ", the other inputs fixed" * (len(model.dataset.codings) > 1)
+    others = ", the other inputs fixed" if len(model.dataset.codings) > 1 else ""
     factor = ratio(np.exp(min(weight, 700)), digits=3)
     return f"{change} multiplies the odds of {target} = {modelled(model, int(output))} by {factor}{others}."
 
@@ -140,10 +144,9 @@ def equations(table: Inference, most_terms: int = 12) -> list[str]:
             if value
         ]
         text = " ".join(f"{'−' if value < 0 else '+'} {abs(value):.4g}{name}" for value, name in terms[:most_terms])
+        more = " + …" if len(terms) > most_terms else ""
         left = "score" if model.likelihood.shift_invariant else model.link.scale_name
-        lines.append(
-            f"{left}({modelled(model, output)}) = {text.removeprefix('+ ') or 0}{' + …' * (len(terms) > most_terms)}"
-        )
+        lines.append(f"{left}({modelled(model, output)}) = {text.removeprefix('+ ') or 0}{more}")
     return lines
 
 
@@ -170,7 +173,7 @@ def notes(results: Results) -> list[str]:
     if model.dataset.test:
         said.append(f"{_size(model.dataset.test)} held out for testing.")
     if unseen := model.dataset.unseen:
-        listed = ", ".join(unseen[:6]) + ", …" * (len(unseen) > 6)
+        listed = first_few(unseen, 6)
         said.append(f"Unseen in training, and so predicted as the reference level: {listed}.")
     if results.outcome(results.run) is not Outcome.CONVERGED:
         said.append(verdict(results).text)

@@ -39,7 +39,9 @@ def rows(results: Results, digits: int = 17) -> list[list[str]]:
     """Return a header, and a row for each member."""
 
     def spelled(value: object) -> str:
-        return repr(float(f"{value:.{digits}g}")) if isinstance(value, float) else "" if value is None else str(value)
+        if isinstance(value, float):
+            return repr(float(f"{value:.{digits}g}"))
+        return "" if value is None else str(value)
 
     found = records(results)
     names = [variable.name for variable in results[SWEEP].grid.over]

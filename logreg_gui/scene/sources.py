@@ -13,7 +13,7 @@ from logreg_gui.data.guessing import guess_inputs, guess_target
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table, find
 from logreg_gui.engine.plane import Frame
-from logreg_gui.limits import MAX_CLASSES, InputError
+from logreg_gui.limits import MAX_CLASSES, InputError, counted
 from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
 from logreg_gui.scene.originals import read_alike, with_shared_levels
 from logreg_gui.scene.scene import (
@@ -258,8 +258,7 @@ def describe_edits(data: Data) -> str:
     }
     parts = [(count, verb) for verb, count in counts.items() if count]
     return ", ".join(
-        f"{count:,} {verb}" if k else f"{count:,} point{'s' * (count != 1)} {verb}"
-        for k, (count, verb) in enumerate(parts)
+        f"{count:,} {verb}" if k else f"{counted(count, 'point')} {verb}" for k, (count, verb) in enumerate(parts)
     )
 
 

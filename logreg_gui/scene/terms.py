@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from logreg_gui.data.table import Column, Table, Values, folded
 from logreg_gui.engine.terms import Transform
-from logreg_gui.limits import InputError
+from logreg_gui.limits import InputError, first_few
 from logreg_gui.scene.scene import MAX_FACTORS, MAX_POWER, Factor, Term
 
 POWER = re.compile(r"(.+)\^\s*(-?\d+(?:\.\d+)?)", re.DOTALL)
@@ -70,7 +70,7 @@ def parse_term(text: str, table: Table) -> Term:
         runs = ((end, _factor(":".join(pieces[:end]).strip(), names)) for end in range(len(pieces), 0, -1))
         end, factor = next(((end, factor) for end, factor in runs if factor), (0, None))
         if factor is None:
-            choices = ", ".join(map(repr, table.names[:12])) + ", …" * (len(table.names) > 12)
+            choices = first_few([repr(name) for name in table.names], 12)
             raise InputError(
                 f"Cannot read the term {text!r}. Write x, x^2, log(x), sqrt(x) or a:b, with the columns {choices}."
             )

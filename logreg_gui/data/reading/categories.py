@@ -50,7 +50,8 @@ def as_categories(name: str, cells: Cells, order: Sequence[str] | None, progress
         levels, level_of_text = _levels(texts, counts, progress)
         if merged := [(text, levels[k]) for text, k in zip(texts, level_of_text) if text != levels[k]]:
             note = ", ".join(f"{quoted(text)} is read as {quoted(level)}" for text, level in merged[:3])
-            note += ", and so on" * (len(merged) > 3)
+            if len(merged) > 3:
+                note += ", and so on"
     else:
         places = {level: k for k, level in enumerate(dict.fromkeys([*order, *sorted(texts, key=dictionary_key)]))}
         levels, level_of_text = list(places), [places[text] for text in texts]

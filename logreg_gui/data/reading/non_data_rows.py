@@ -131,7 +131,10 @@ def _averages(numeric: Sequence[Cells], row: int, above: Positions) -> bool:
         if not len(others) or not abs(value - others.mean()) <= error:
             return False
         is_fraction_among_whole = value % 1 > 0 and not (others % 1).any()
-        chance *= 1e-4 if is_fraction_among_whole else 1.0 if value in others else error / (np.ptp(others) + error)
+        if is_fraction_among_whole:
+            chance *= 1e-4
+        elif value not in others:
+            chance *= error / (np.ptp(others) + error)
     return chance <= 1e-4
 
 

@@ -28,7 +28,8 @@ def recoded(column: Column, ids: NDArray[np.int64], as_categories: bool, missing
     if same_codes and as_categories == (column.levels is not None) and not (as_categories and column.fault):
         return column
     cells = with_missing(_cells(column, ids), missing)
-    kind = WORD if as_categories else DATE if cells.count(DATE) > cells.count(NUMBER) else NUMBER
+    numeric_kind = DATE if cells.count(DATE) > cells.count(NUMBER) else NUMBER
+    kind = WORD if as_categories else numeric_kind
     dropped = {cells.texts[code] for code in cells.used(MISSING)}
     levels = [level for level in column.levels or () if level not in dropped]
     context = Context(ids, lambda row: f"data row {row + 1}")

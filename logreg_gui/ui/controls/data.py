@@ -107,7 +107,7 @@ def about(data: Data) -> str:
     per_line = 2 if data.grouping else 1
     rows, dropped = (-(-int(marked.sum()) // per_line) for marked in (complete, ~complete))
     cases = "" if data.row_counts is None else f", {counted(int(data.row_counts[complete].sum()), 'case')}"
-    missing = f"; {dropped:,} with a missing value left out" * bool(dropped)
+    missing = f"; {dropped:,} with a missing value left out" if dropped else ""
     return f"{counted(rows, 'row')}{cases}{missing}."
 
 

@@ -175,7 +175,7 @@ def model_fields(session: Session) -> list[Any]:
             "view.binary_boundaries",
             family("ovr"),
         ),
-        Note(lambda scene: "Other links and the threshold need two classes." * many(scene)),
+        Note(lambda scene: "Other links and the threshold need two classes." if many(scene) else ""),
         Switch(
             session,
             "Balance the classes",
@@ -251,7 +251,7 @@ def compare_fields(session: Session) -> list[Any]:
             "view.least_squares",
             two_classes,
         ),
-        Note(lambda scene: "The SVM and least squares need two classes." * (not two_classes(scene))),
+        Note(lambda scene: "" if two_classes(scene) else "The SVM and least squares need two classes."),
         Switch(
             session,
             "Confidence band",

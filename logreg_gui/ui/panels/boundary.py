@@ -174,7 +174,7 @@ class BoundaryCard(Card):
         subject = state.results, state.concealed, late, iteration
         if not self.session.feed.is_imminent(OPTIMUM) and subject != self._judged:
             self._judged = subject
-            silent = Verdict("Computing…" * late, without_solver="")
+            silent = Verdict("Computing…" if late else "", without_solver="")
             self.verdict = silent if state.concealed or late or not state.results else verdict(state.results, iteration)
             self.sentence.say(self.verdict.text)
             for button, remedy in (self.remedy, self.verdict.remedy), (self.alternative, self.verdict.alternative):

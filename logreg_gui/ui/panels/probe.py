@@ -10,6 +10,7 @@ from logreg_gui.analysis.derived import POSTERIOR, UNCERTAINTY
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.probe import class_log_odds, log_odds_intervals, spelled_chance, spelled_odds
 from logreg_gui.engine.arrays import Matrix, Vector
+from logreg_gui.limits import first_few
 from logreg_gui.scene.probe import probe_values
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.inputs import InputList
@@ -53,8 +54,8 @@ def reading(state: ViewState) -> Reading:
 
 def _spelled_scores(model: Model, z: Matrix) -> str:
     scores = z if model.binary else model.likelihood.log_scores(z)
-    listed = ", ".join(f"{score:.3g}" for score in scores[:3, 0]).replace("-", "−")
-    return listed if model.binary else f"({listed}{', …' * (len(scores) > 3)})"
+    listed = first_few([f"{score:.3g}" for score in scores[:, 0]], 3).replace("-", "−")
+    return listed if model.binary else f"({listed})"
 
 
 def _interval(state: ViewState, model: Model, values: Matrix, log_odds: Vector) -> str:

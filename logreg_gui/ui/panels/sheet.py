@@ -124,7 +124,8 @@ class SheetView(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + 5)
         for k, column in enumerate(cells.columns):
             texts = [cells.text(row, column) for row in (*rows[:20], *rows[-1:])] if k < MEASURED else []
-            widest = max([column.title[:60], "0.00000" * (k > 0 and not column.source), *texts], key=len)
+            computed = "0.00000" if k > 0 and not column.source else ""
+            widest = max([column.title[:60], computed, *texts], key=len)
             self.setColumnWidth(k, min(metrics.horizontalAdvance(widest) + ARROW + 10, 14 * metrics.height()))
 
     def _sort(self, section: int, order: Qt.SortOrder) -> None:

@@ -41,7 +41,7 @@ def path_picture(state: ViewState, width: float, height: float) -> Picture:
     ]
     keys = [Key(path.names[j], colour) for j, colour in zip(order[: 6 if height > theme.px(170) else 2], colours)]
     marks += _lambda_line(state, frame)
-    kind = "If there were an L2 penalty. " * (not spec.has_strength)
+    kind = "" if spec.has_strength else "If there were an L2 penalty. "
     return Picture(frame, (log_axis("λ", *frame[:2], grid=False), Axis("weight")), marks, (), keys, caption=kind)
 
 

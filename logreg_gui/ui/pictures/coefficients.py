@@ -51,14 +51,16 @@ def odds_picture(state: ViewState, width: float, height: float) -> Picture:
         marks += (Text((x, y), _ratio(10**x), theme.ink, (0.5, 1.3), plate=True) for x, y in places)
     are_odds, are_numbers = level_terms(model)[terms], number_terms(model)[terms]
     if per_sd and are_numbers.any():
-        label, steps = "odds ratio per SD" + " or level" * (not are_numbers.all()), [""] * len(shown)
+        label = "odds ratio per SD" if are_numbers.all() else "odds ratio per SD or level"
+        steps = [""] * len(shown)
     else:
         label = "odds ratio for one unit" if (units[terms] == 1).all() and are_numbers.any() else "odds ratio"
         steps = ["" if unit == 1 else f", per {power_of_ten(round(np.log10(unit)))}" for unit in units[terms]]
     names = _shortened([model.weight_names[j] for j in shown], model, width / 3 / theme.px(LETTER))
-    names = [f"{'odds at ' * bool(odds)}{name}{step}" for name, odds, step in zip(names, are_odds, steps)]
+    names = [f"{'odds at ' if odds else ''}{name}{step}" for name, odds, step in zip(names, are_odds, steps)]
     if are_odds.any():
-        label = "odds" if are_odds.all() else "odds or odds ratio" + " per SD" * per_sd
+        mixed = "odds or odds ratio per SD" if per_sd else "odds or odds ratio"
+        label = "odds" if are_odds.all() else mixed
     if table.interval is not None:
         label += ", 95% interval" if per_sd else ", with its 95% interval"
     caption = f"The strongest {len(shown)} of {len(slopes):,} terms." if len(shown) < len(slopes) else ""
@@ -87,7 +89,9 @@ def profile_picture(state: ViewState, width: float, height: float) -> Picture:
     model, label = state.model, f"coefficient of {curve.name}"
     if state.scene.look.per_sd and model.features.has_plain_terms and curve.name in model.weight_names:
         step = deviations(model)[model.weight_names.index(curve.name) % model.problem.shape[1]]
-        curve, label = _scaled(curve, step), label + ", per SD" * bool(step != 1)
+        curve = _scaled(curve, step)
+        if step != 1:
+            label += ", per SD"
     wald = curve.estimate + curve.error * np.sqrt(PROFILE_HEIGHT) * np.linspace(-1, 1, 61)
     parabola = np.column_stack([wald, ((wald - curve.estimate) / curve.error) ** 2])
     left, right = Frame.around(np.append(wald, curve.points[:, 0]), wald, 0.02)[:2]

@@ -69,8 +69,8 @@ def curve_picture(state: ViewState, width: float, height: float) -> Picture:
 
 def _about_points(scene: Scene) -> str:
     if not shows_proportions(scene):
-        return "The points lie at ±∞ on this scale." * straightened(scene)
-    ends = " None and all lie at ±∞ on this scale." * straightened(scene)
+        return "The points lie at ±∞ on this scale." if straightened(scene) else ""
+    ends = " None and all lie at ±∞ on this scale." if straightened(scene) else ""
     return f"Each marker is an observed proportion, and its area shows its cases.{ends}"
 
 

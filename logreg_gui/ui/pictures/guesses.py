@@ -55,7 +55,9 @@ def guesses_on_the_map(picture: Picture, state: ViewState, view: Viewport) -> Pi
     if ranking is None or ranking.guesses != guesses:
         return with_marks(picture, lines, marks, caption=_instruction(state))
     measure = "loss + penalty" if ranking.penalised else "loss"
-    caption = f"Ranked by {measure}." + " Each line gets the steepness that suits it best." * (len(scene.axes) == 2)
+    caption = f"Ranked by {measure}."
+    if len(scene.axes) == 2:
+        caption += " Each line gets the steepness that suits it best."
     return replace(with_marks(picture, lines, marks, _ranks(ranking, measure, theme), caption), legend_corner=None)
 
 
@@ -68,7 +70,8 @@ def _instruction(state: ViewState) -> str:
     if state.interaction.tool != "guess" or state.for_export:
         return ""
     what = "an S-curve" if len(state.scene.axes) == 1 else "a boundary"
-    return f"Click twice to guess {what}." + " Q reveals the fit." * state.concealed
+    reveal = " Q reveals the fit." if state.concealed else ""
+    return f"Click twice to guess {what}.{reveal}"
 
 
 def _colour(theme: Theme, number: int) -> str:

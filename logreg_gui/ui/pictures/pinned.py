@@ -157,9 +157,9 @@ def pin_on_the_surface(picture: Picture, state: ViewState, view: Viewport) -> Pi
     if path.shape[1] != len(plane.offset) or not any(labels(state)):
         return picture
     name = _named(state)[0]
-    marks: list[Mark] = [
-        Lines(plane.project(path[thinned(len(path))]), theme.muted, 2, dash=DOTTED)
-    ] * state.shows_paths
+    marks: list[Mark] = []
+    if state.shows_paths:
+        marks.append(Lines(plane.project(path[thinned(len(path))]), theme.muted, 2, dash=DOTTED))
     if results.optimum and not results.optimum.separation:
         star = Symbol("star", 17, theme.card, theme.muted, 1.4)
         marks.append(Markers(plane.project(results.optimum.weights), star, name=name))

@@ -132,7 +132,8 @@ def _add_run(curves: Curves, state: ViewState, position: int, series: Series) ->
 def _line_names(state: ViewState, name: str, count: int) -> list[str]:
     if name == "weights" and state.model and state.shown.optimum:
         return [state.model.weight_names[j] for j in shown_weights(state.shown.optimum)]
-    return ["largest" if k == count - 1 else "smallest" * (k == 0) for k in range(count)]
+    names = {0: "smallest", count - 1: "largest"}
+    return [names.get(k, "") for k in range(count)]
 
 
 def _add_lines(curves: Curves, state: ViewState, position: int, series: Series, names: list[str]) -> None:

@@ -96,7 +96,8 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
         marks += _overlay(state, step, keys)
     axes = Axis(surface.labels[0]), Axis(surface.labels[1])
     fan, about_fan = fan_of_paths(state, heights.plane)
-    caption = about_fan + "Shading: the likelihood alone. " * bool(heights.touching) + surface.caption
+    about_shading = "Shading: the likelihood alone. " if heights.touching else ""
+    caption = about_fan + about_shading + surface.caption
     frame = surface_frame(state, surface, width / height)
     paths = surface.paths if runs else ()
     values = _values(heights, paths, Viewport(frame, width, height), theme) if state.needs_legend else []

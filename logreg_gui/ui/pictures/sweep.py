@@ -65,7 +65,7 @@ def _fan(sweep: Sweep, run_name: str, measure: str, log_clock: bool, with_bar: b
     frame = Frame(*across.span(across.place([0, 1, end]), 0.03), *up.span(heights, decades=True))
     axes = across.axis(*frame[:2], most=4), up.axis(*frame[2:], grid=up.log)
     bar = _bar(grid, theme) if with_bar else None
-    seed = ", first seed" * (repeat_count(grid.scene.solvers[grid.runs[0]]) > 1)
+    seed = ", first seed" if repeat_count(grid.scene.solvers[grid.runs[0]]) > 1 else ""
     caption = f"{run_name}{seed}, for each value of {in_a_sentence(grid)}."
     return Picture(frame, axes, lines, bar=bar, caption=caption)
 

@@ -192,9 +192,8 @@ def model_in_3d(state: ViewState, width: float, height: float) -> Picture:
         boundary = project(contours(grid.x, grid.y, heights, [cut]), cut)
         marks.append(Lines(boundary, theme.solvers[state.selected], 2.2, 0.8))
     marks += dots(raised > cut)
-    caption = (
-        "Drag to turn. " * (not state.for_export)
-        + "The plane is the threshold. " * model.binary
-        + slice_caption(scene, state.for_export)
-    )
+    caption = "" if state.for_export else "Drag to turn. "
+    if model.binary:
+        caption += "The plane is the threshold. "
+    caption += slice_caption(scene, state.for_export)
     return project.picture(marks, (scene.axes[0], scene.axes[1], name), width / height, theme, caption)

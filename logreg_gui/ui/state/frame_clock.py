@@ -54,5 +54,9 @@ class FrameClock(QObject):
 def collect_garbage() -> None:
     """Automatic collection is off, because it would destroy Qt objects on whichever thread set it off."""
     young, middle, old = gc.get_count()
-    if young > 2_000:
-        gc.collect(2 if old > 20 else 1 if middle > 10 else 0)
+    if young <= 2_000:
+        return
+    if old > 20:
+        gc.collect(2)
+    else:
+        gc.collect(1 if middle > 10 else 0)

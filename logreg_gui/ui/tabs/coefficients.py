@@ -82,7 +82,8 @@ class CoefficientsPage(Page):
             self.table.display(table.model.weight_names, report.coefficient_columns(table, look.per_sd), look.profiled)
         else:
             self.table.display((), {}, None)
-        self.remarks.say(_remarks(table, state.scene.data.target) if table else QUESTION_OPEN * state.concealed)
+        question = QUESTION_OPEN if state.concealed else ""
+        self.remarks.say(_remarks(table, state.scene.data.target) if table else question)
         if shown == "equation":
             self.equation.setText("\n".join(report.equations(table)) if table else "")
             self.objective.display(objective_latex(state) if table else "", state.theme)
@@ -105,7 +106,9 @@ def _remarks(table: Inference, target: str) -> str:
 def objective_latex(state: ViewState) -> str:
     model, spec = state.model, state.scene.model
     assert model is not None
-    weight = "n_i " * (model.problem.counts is not None) + r"c_{y_i}" * spec.balanced
+    weight = "" if model.problem.counts is None else "n_i "
+    if spec.balanced:
+        weight += r"c_{y_i}"
     if isinstance(model.likelihood, Multinomial):
         chance, loss = r"p_k = \frac{e^{z_k}}{\sum_l e^{z_l}}", rf"-\sum_i {weight} \log p_{{y_i}}"
     else:
@@ -117,5 +120,6 @@ def objective_latex(state: ViewState) -> str:
         for norm, power, share in terms
         if spec.lam * share
     )
-    penalty += r" - \frac{1}{2} \log \det X^\top W X" * model.problem.penalty.firth
+    if model.problem.penalty.firth:
+        penalty += r" - \frac{1}{2} \log \det X^\top W X"
     return f"{chance}\n{loss}{penalty}"

@@ -23,7 +23,9 @@ def _by_split(rows: list[list[str]]) -> list[list[str]]:
     narrow = [["", "right", "loss"]]
     for name, *figures in models:
         for k, split in enumerate(splits):
-            said = [name] * (len(models) > 1) + [split] * (len(splits) > 1)
+            said = [name] if len(models) > 1 else []
+            if len(splits) > 1:
+                said.append(split)
             narrow.append([", ".join(said), *figures[k :: len(splits)]])
     return narrow
 
@@ -68,4 +70,4 @@ class QualityPage(Page):
             self.confusion.display([[]])
             self.large_scores.display([[]], state.theme)
             self.large_confusion.display([[]], state.theme)
-            self.caption.say(QUESTION_OPEN * state.concealed)
+            self.caption.say(QUESTION_OPEN if state.concealed else "")

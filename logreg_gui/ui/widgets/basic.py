@@ -84,7 +84,9 @@ class Button(QToolButton):
     ) -> None:
         super().__init__()
         self._icon, self._look = icon, ("", "", 0)
-        self.setText(literal(("" if icon else name) if text is None else text))
+        if text is None:
+            text = "" if icon else name
+        self.setText(literal(text))
         self.setCheckable(checkable)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setToolButtonStyle(

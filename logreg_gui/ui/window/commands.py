@@ -44,13 +44,13 @@ def file_commands(window: QWidget, documents: Documents, importer: Importer, exp
         Command("File", "Save as…", documents.save_as, "Ctrl+Shift+S"),
         Command("File", "-"),
         *(
-            Command("File/Export image", f"{title}…", partial(exporter.image, name), "Ctrl+E" * (name == "all"))
+            Command("File/Export image", f"{title}…", partial(exporter.image, name), "Ctrl+E" if name == "all" else "")
             for name, title in PLOTS.items()
         ),
         Command("File/Export image", "-"),
         Command("File/Export image", "Figure style…", exporter.choose_style),
         *(
-            Command("File/Copy image", title, partial(exporter.copy, name), "Ctrl+Shift+C" * (name == "all"))
+            Command("File/Copy image", title, partial(exporter.copy, name), "Ctrl+Shift+C" if name == "all" else "")
             for name, title in PLOTS.items()
         ),
         *(
