@@ -10,8 +10,9 @@ lr.show(model)
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
-__all__ = ["FittedModel", "SolverRun", "fit", "show"]
+from logreg_gui.version import __version__
+
+__all__ = ["FittedModel", "SolverRun", "__version__", "fit", "show"]
 
 if TYPE_CHECKING:
     from logreg_gui.api import FittedModel, SolverRun, fit, show
@@ -25,4 +26,4 @@ else:
         return value
 
     def __dir__() -> list[str]:
-        return [*__all__, "__version__"]
+        return __all__

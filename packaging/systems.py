@@ -12,7 +12,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent
 DIST = ROOT / "dist"
 NAME = "logreg-gui"
-VERSION = runpy.run_path(str(ROOT / "logreg_gui" / "__init__.py"))["__version__"]
+VERSION = runpy.run_path(str(ROOT / "logreg_gui" / "version.py"))["__version__"]
 
 MINGW = "x86_64-w64-mingw32-gcc"
 STAND_INS = "icuuc", "mscms", "bcryptprimitives"

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from logreg_gui import __version__
 from logreg_gui.analysis.derived import COEFFICIENTS, INTERVALS
 from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.analysis.verdict import failure
@@ -30,6 +29,7 @@ from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.version import __version__
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window
        logreg-gui fit FILE [OPTIONS] [--json]       print the fit

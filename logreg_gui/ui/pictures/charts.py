@@ -8,7 +8,7 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.race import run_colours
 from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.ui.pictures.points import class_symbol
-from logreg_gui.ui.pictures.surface import waiting
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Area, Lines, Mark, Markers, Rule, Symbol, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis

@@ -10,7 +10,7 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.odds import deviations, level_terms, natural_units, number_terms, units_differ
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.profile import Z_95
-from logreg_gui.ui.pictures.surface import waiting
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Symbol, Text, line
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis, power_of_ten

@@ -17,7 +17,8 @@ from logreg_gui.engine.spectrum import Theory
 from logreg_gui.limits import counted
 from logreg_gui.scene.scene import View, changed
 from logreg_gui.ui.pictures.measuring import Ruler, is_noisy
-from logreg_gui.ui.pictures.surface import star_symbol, waiting
+from logreg_gui.ui.pictures.surface import star_symbol
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.compound import band
 from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Lines, Mark, Markers, Rule, Symbol, Text
 from logreg_gui.ui.plotting.picture import Key, Picture, message

@@ -9,7 +9,7 @@ from logreg_gui.analysis.derived import STEP
 from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.analysis.viewpoint import thinned
 from logreg_gui.engine.plane import Frame
-from logreg_gui.ui.pictures.surface import waiting
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.marks import DASHED, Lines, Mark, Markers, Symbol, Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
 from logreg_gui.ui.plotting.ticks import log_axis

@@ -12,16 +12,16 @@ from logreg_gui.analysis.loss_surface import Heights, LossSurface, ProjectedPath
 from logreg_gui.analysis.step_detail import StepDetail
 from logreg_gui.engine.plane import Frame
 from logreg_gui.ui.pictures.paths import fan_of_paths, last_steps, milestones, travelled
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.compound import contour_labels
 from logreg_gui.ui.plotting.marks import DASHED, Arrow, Image, Lines, Mark, Markers, Pixels, Symbol, Text, Viewport
-from logreg_gui.ui.plotting.picture import Axis, Key, Picture, message
+from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.scales import number
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme, ramp
 from logreg_gui.weak_cache import weak_cache
 
 MOST_DOTS = 60
-QUESTION_OPEN = "What do you expect?"
 
 
 @cache
@@ -35,14 +35,6 @@ def start_symbol(theme: Theme) -> Symbol:
 
 def star_symbol(theme: Theme) -> Symbol:
     return Symbol("star", 17, theme.star, theme.ink, 0.9)
-
-
-def waiting(state: ViewState, what: str) -> Picture:
-    if state.concealed:
-        return message(QUESTION_OPEN, state.theme)
-    return message(
-        f"{what} appears once there is a fit." if state.results and state.results.trouble else "", state.theme
-    )
 
 
 def surface_frame(state: ViewState, surface: LossSurface, aspect: float) -> Frame:

@@ -24,7 +24,8 @@ from logreg_gui.ui.pictures.members import (
     traces_of,
     value_colours,
 )
-from logreg_gui.ui.pictures.surface import star_symbol, waiting
+from logreg_gui.ui.pictures.surface import star_symbol
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.compound import band
 from logreg_gui.ui.plotting.marks import DOTTED, Lines, Mark, Markers, Rule, Symbol, Text
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture, message

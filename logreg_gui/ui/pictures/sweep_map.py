@@ -12,7 +12,8 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.variables import outcome_of
 from logreg_gui.ui.pictures.measuring import Ruler
 from logreg_gui.ui.pictures.members import obstacle, ruler_of, shown_sweep, spelled, value_colours
-from logreg_gui.ui.pictures.surface import star_symbol, waiting
+from logreg_gui.ui.pictures.surface import star_symbol
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.compound import heat_map
 from logreg_gui.ui.plotting.marks import DASHED, Lines, Mark, Markers, Symbol
 from logreg_gui.ui.plotting.picture import Picture, message

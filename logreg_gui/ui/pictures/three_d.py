@@ -15,7 +15,8 @@ from logreg_gui.ui.pictures.boundary import slice_caption
 from logreg_gui.ui.pictures.cloud import plotted
 from logreg_gui.ui.pictures.paths import dots as path_dots
 from logreg_gui.ui.pictures.points import class_symbol, diameters
-from logreg_gui.ui.pictures.surface import height_colours, star_symbol, start_symbol, waiting
+from logreg_gui.ui.pictures.surface import height_colours, star_symbol, start_symbol
+from logreg_gui.ui.pictures.waiting import waiting
 from logreg_gui.ui.plotting.marks import Area, Lines, Mark, Markers, Mesh, Pixels, Symbol, Text, outline
 from logreg_gui.ui.plotting.picture import Picture
 from logreg_gui.ui.state.view_state import Place, ViewState

@@ -12,7 +12,7 @@ from logreg_gui.engine.likelihoods import Multinomial
 from logreg_gui.export import report
 from logreg_gui.ui.controls.fields import Choice, Switch
 from logreg_gui.ui.panels.plot_card import LivePlot
-from logreg_gui.ui.pictures.surface import QUESTION_OPEN
+from logreg_gui.ui.pictures.waiting import QUESTION_OPEN
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.tabs.coefficient_table import CoefficientTable

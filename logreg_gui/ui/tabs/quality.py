@@ -8,7 +8,7 @@ from logreg_gui.export.scores import SPLITS, confusion_rows, score_rows, scores_
 from logreg_gui.ui.controls.fields import Choice
 from logreg_gui.ui.controls.model import holdout_field
 from logreg_gui.ui.panels.plot_card import LivePlot
-from logreg_gui.ui.pictures.surface import QUESTION_OPEN
+from logreg_gui.ui.pictures.waiting import QUESTION_OPEN
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.tabs.page import Page

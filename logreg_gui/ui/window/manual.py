@@ -20,10 +20,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QListWidget, QTextBrowser, QWidget
 
-import logreg_gui
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import box, explain, label
 from logreg_gui.ui.widgets.dialog import Dialog
+from logreg_gui.version import __version__
 
 FIRST = "using", "teaching", "presenting", "tables", "solvers", "lab", "files", "maths", "command-line", "python"
 PICTURE_WIDTH = 640
@@ -32,7 +32,7 @@ SOURCE_LINK = re.compile(r"\[([^\]]+)\]\(\.\./[^)]*\)")  # an install has nothin
 
 def manual_folder() -> Path:
     """An install has docs/ inside the package, and a checkout beside it."""
-    package = Path(logreg_gui.__file__).parent
+    package = Path(__file__).parents[2]
     return package / "manual" if (package / "manual").is_dir() else package.parent / "docs"
 
 
@@ -148,7 +148,7 @@ def show_about(window: QWidget) -> None:
     dialog = Dialog(window, "About logreg-gui")
     versions = f"Python {platform.python_version()}, PySide6 {PySide6.__version__}, NumPy {np.__version__}"
     lines = (
-        label(f"logreg-gui {logreg_gui.__version__}", "headline"),
+        label(f"logreg-gui {__version__}", "headline"),
         label("Place points or open a table, and watch real solvers fit a logistic regression."),
         label(f"MIT licence. {versions}, on {platform.system()}.", "muted"),
     )

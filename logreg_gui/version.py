@@ -1,0 +1,3 @@
+"""The version, which the build and the installers read too."""
+
+__version__ = "1.0.0"
