@@ -12,8 +12,6 @@ from logreg_gui.engine.features import Inputs, check_size
 from logreg_gui.limits import InputError
 from logreg_gui.scene.scene import Data, Factor, Term
 
-__all__ = ["Cases", "Coding", "Dataset", "NothingToFitError", "build_dataset"]
-
 
 class NothingToFitError(InputError):
     """Too few points or classes: a refusal on the command line, but in the window only the next thing to do."""

@@ -9,7 +9,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from logreg_gui.analysis.dataset import Cases, build_dataset
+from logreg_gui.analysis.cases import Cases
+from logreg_gui.analysis.dataset import build_dataset
 from logreg_gui.analysis.model import Model, needs_all_levels
 from logreg_gui.analysis.scoring import predictors
 from logreg_gui.checkpoint import checkpoint

@@ -5,7 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from logreg_gui.analysis.dataset import Cases, Dataset
+from logreg_gui.analysis.cases import Cases
+from logreg_gui.analysis.dataset import Dataset
 from logreg_gui.analysis.terms import chosen_basis
 from logreg_gui.checkpoint import compute_clock
 from logreg_gui.engine.arrays import Indices, Matrix, Vector

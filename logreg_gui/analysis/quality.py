@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from logreg_gui.analysis.dataset import Cases
+from logreg_gui.analysis.cases import Cases
 from logreg_gui.analysis.model import Model
 from logreg_gui.analysis.rivals import SvmFit
 from logreg_gui.engine.arrays import Indices, Mask, Matrix, Vector

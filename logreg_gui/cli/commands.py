@@ -16,7 +16,8 @@ from logreg_gui.cli import sweeping
 from logreg_gui.cli.oversize import refuse_oversize
 from logreg_gui.cli.parser import Parser, typed
 from logreg_gui.cli.system import require_qt, start_qt
-from logreg_gui.data.reading import Progress, check_readable
+from logreg_gui.data.reading import check_readable
+from logreg_gui.data.reading.progress import Progress
 from logreg_gui.engine.driver import Ending
 from logreg_gui.export import PLOTS, TABLES, report, scored
 from logreg_gui.export.style import FONT_SIZES, Size, Style

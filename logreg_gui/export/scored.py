@@ -6,7 +6,8 @@ from typing import Any
 from logreg_gui.analysis.derived import BEST_WEIGHTS
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.scoring import Scored, score_table
-from logreg_gui.data.reading import Progress, read_table
+from logreg_gui.data.reading import read_table
+from logreg_gui.data.reading.progress import Progress
 from logreg_gui.export.tables import prediction_columns, with_columns, write_rows
 from logreg_gui.limits import InputError
 from logreg_gui.scene.files import readable_name

@@ -13,7 +13,7 @@ from logreg_gui.analysis.derived import BEST_WEIGHTS, COEFFICIENTS
 from logreg_gui.analysis.results import Results
 from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.checkpoint import checkpoint
-from logreg_gui.data.reading import guarded
+from logreg_gui.data.reading.formulas import guarded
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Table
 from logreg_gui.engine.arrays import Matrix, Vector, row_blocks
 from logreg_gui.engine.names import distinct

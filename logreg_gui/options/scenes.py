@@ -6,7 +6,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from logreg_gui.data.guessing import unused_notes
-from logreg_gui.data.reading import Progress, check_readable, read_table
+from logreg_gui.data.reading import check_readable, read_table
+from logreg_gui.data.reading.progress import Progress
 from logreg_gui.data.reading.recoding import missing_codes, recoded, with_codes
 from logreg_gui.data.table import Table, find
 from logreg_gui.engine.features import FEATURE_SETTINGS

@@ -12,7 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
-from logreg_gui.data.reading import guarded, read_table, read_text, sheet_names, unguarded
+from logreg_gui.data.reading import read_table, read_text, sheet_names
+from logreg_gui.data.reading.formulas import guarded, unguarded
 from logreg_gui.limits import InputError
 
 SAMPLES = Path(__file__).parents[2] / "assets" / "data"

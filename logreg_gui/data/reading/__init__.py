@@ -17,7 +17,6 @@ import numpy as np
 
 from logreg_gui.data.reading.arff import is_arff, read_arff
 from logreg_gui.data.reading.delimited import find_dialect, find_encoding
-from logreg_gui.data.reading.formulas import guarded, unguarded
 from logreg_gui.data.reading.grid import check_rows, to_table
 from logreg_gui.data.reading.libsvm import is_libsvm, read_libsvm
 from logreg_gui.data.reading.progress import Progress, part, reporting
@@ -26,8 +25,6 @@ from logreg_gui.data.reading.statistical import FORMATS, read_statistical
 from logreg_gui.data.reading.workbook import is_workbook, read_workbook, worksheet_names
 from logreg_gui.data.table import Table
 from logreg_gui.limits import MAX_FILE_BYTES, MAX_ROWS, InputError
-
-__all__ = ["SUFFIXES", "Progress", "check_readable", "guarded", "read_table", "read_text", "sheet_names", "unguarded"]
 
 TEXT_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".dat", ".data", ".arff", ".libsvm", ".svm")
 SUFFIXES = (*TEXT_SUFFIXES, ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", *FORMATS)

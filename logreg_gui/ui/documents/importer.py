@@ -7,7 +7,8 @@ from time import perf_counter
 from PySide6.QtGui import QGuiApplication
 from shiboken6 import isValid
 
-from logreg_gui.data.reading import SUFFIXES, Progress, read_table, read_text, sheet_names
+from logreg_gui.data.reading import SUFFIXES, read_table, read_text, sheet_names
+from logreg_gui.data.reading.progress import Progress
 from logreg_gui.data.table import Table
 from logreg_gui.limits import InputError
 from logreg_gui.scene import sources

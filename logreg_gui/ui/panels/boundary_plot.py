@@ -10,7 +10,7 @@ from logreg_gui.ui.panels.readout import readout
 from logreg_gui.ui.panels.tools import TOOLS
 from logreg_gui.ui.pictures.curve import threshold_height
 from logreg_gui.ui.plotting.marks import Markers
-from logreg_gui.ui.plotting.plot import Drag, Pointer, zoomed
+from logreg_gui.ui.plotting.pointer import Drag, Pointer, zoomed
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Caption
 

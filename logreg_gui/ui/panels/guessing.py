@@ -10,7 +10,7 @@ from logreg_gui.scene.improvising import add_guess, remove_guess, shown_guesses
 from logreg_gui.scene.scene import Guess, Scene
 from logreg_gui.ui.pictures.cloud import straightened
 from logreg_gui.ui.pictures.guesses import guess_line
-from logreg_gui.ui.plotting.plot import Drag, Pointer
+from logreg_gui.ui.plotting.pointer import Drag, Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import Place
 

@@ -15,7 +15,8 @@ from logreg_gui.limits import MAX_MAGNITUDE
 from logreg_gui.scene.annotations import annotate, erase
 from logreg_gui.scene.scene import MAX_LABEL, MAX_STROKE, Annotation
 from logreg_gui.ui.pictures.annotations import LABEL_SIZE, annotations_on, axis_names
-from logreg_gui.ui.plotting.plot import Drag, Plot, Pointer
+from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.plotting.pointer import Drag, Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import explain
 

@@ -7,7 +7,8 @@ from logreg_gui.scene.scene import Scene, changed
 from logreg_gui.scene.variables import with_values
 from logreg_gui.ui.pictures.members import spelled
 from logreg_gui.ui.plotting.marks import Lines
-from logreg_gui.ui.plotting.plot import Plot, Pointer
+from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.plotting.pointer import Pointer
 from logreg_gui.ui.plotting.readout import read
 from logreg_gui.ui.state.session import Session
 

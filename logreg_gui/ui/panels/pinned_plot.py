@@ -10,7 +10,7 @@ from logreg_gui.ui.panels import tools
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.pictures.catalogue import draw
 from logreg_gui.ui.pictures.pinned import pinned_title, with_linked_scores
-from logreg_gui.ui.plotting.plot import Drag, Pointer, zoomed
+from logreg_gui.ui.plotting.pointer import Drag, Pointer, zoomed
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import box

@@ -10,7 +10,8 @@ from logreg_gui.analysis.results import Results
 from logreg_gui.scene.scene import PANELS, Panel, Scene, changed, lookup
 from logreg_gui.ui.panels.marking import mark
 from logreg_gui.ui.pictures.catalogue import CHARTS, draw
-from logreg_gui.ui.plotting.plot import Plot, Pointer
+from logreg_gui.ui.plotting.plot import Plot
+from logreg_gui.ui.plotting.pointer import Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button, Caption

@@ -12,7 +12,7 @@ from logreg_gui.scene.scene import Data
 from logreg_gui.ui.panels.tools import Spot
 from logreg_gui.ui.pictures.regions import section
 from logreg_gui.ui.pictures.scores import current_plane
-from logreg_gui.ui.plotting.plot import Pointer
+from logreg_gui.ui.plotting.pointer import Pointer
 from logreg_gui.ui.state.view_state import ViewState
 
 MOST_LINES = 14

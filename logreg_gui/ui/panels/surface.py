@@ -14,7 +14,7 @@ from logreg_gui.ui.controls.fields import Binding, Choice, Switch
 from logreg_gui.ui.panels.members import load_member, member_under
 from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
 from logreg_gui.ui.panels.tools import GRAB, turn
-from logreg_gui.ui.plotting.plot import Drag, Pointer, panning, zoomed
+from logreg_gui.ui.plotting.pointer import Drag, Pointer, panning, zoomed
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button, Caption, Card, box, holder, label

@@ -23,7 +23,7 @@ from logreg_gui.ui.pictures.cloud import MOST_DOTS, Cloud, plotted, straightened
 from logreg_gui.ui.pictures.handles import BRUSH, Handles, with_hand_fit
 from logreg_gui.ui.pictures.points import diameters
 from logreg_gui.ui.pictures.scores import scored_cloud
-from logreg_gui.ui.plotting.plot import Drag, Pointer, panning
+from logreg_gui.ui.plotting.pointer import Drag, Pointer, panning
 from logreg_gui.ui.state.session import Session
 
 GRAB = 10  # pixels within which a point is hit

@@ -30,8 +30,6 @@ from logreg_gui.ui.plotting.pointer import Drag, Pointer, panning, stretching, z
 from logreg_gui.ui.plotting.readout import read
 from logreg_gui.ui.theme import Theme
 
-__all__ = ["Drag", "Plot", "Pointer", "panning", "zoomed"]
-
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 TREMOR = 3  # pixels that a click may slip without becoming a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}

@@ -11,7 +11,7 @@ from logreg_gui.ui.controls.fields import Binding, Choice
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.pictures.measuring import Ruler
 from logreg_gui.ui.pictures.progress import is_log
-from logreg_gui.ui.plotting.plot import Drag, Pointer
+from logreg_gui.ui.plotting.pointer import Drag, Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.tabs.page import Page, following

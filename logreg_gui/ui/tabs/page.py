@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 from logreg_gui.analysis.derived import RUNS
 from logreg_gui.analysis.results import Results
 from logreg_gui.runtime.derived import Derived
-from logreg_gui.ui.plotting.plot import Drag, Pointer
+from logreg_gui.ui.plotting.pointer import Drag, Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import box

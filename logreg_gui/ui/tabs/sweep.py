@@ -20,7 +20,7 @@ from logreg_gui.ui.panels.members import load_line_under, load_member
 from logreg_gui.ui.panels.plot_card import LivePlot, toggle_button
 from logreg_gui.ui.pictures.catalogue import sweep_plots
 from logreg_gui.ui.pictures.sweep_map import nearest_cell
-from logreg_gui.ui.plotting.plot import Drag, Pointer
+from logreg_gui.ui.plotting.pointer import Drag, Pointer
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.tabs.page import Page, following

@@ -13,7 +13,7 @@ import numpy as np
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 
-from logreg_gui.data.reading import Progress
+from logreg_gui.data.reading.progress import Progress
 from logreg_gui.limits import InputError, counted
 from logreg_gui.scene.choices import UnfitTableError, check_fits
 from logreg_gui.scene.files import Content
