@@ -8,7 +8,8 @@ from logreg_gui.analysis.derived import COEFFICIENTS
 from logreg_gui.analysis.results import Request, analyse
 from logreg_gui.data.table import Column, Table
 from logreg_gui.scene import sources
-from logreg_gui.scene.scene import Sample, Scene, SolverSpec, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Sample, Scene, SolverSpec
 from logreg_gui.ui.pictures.catalogue import in_view, needs
 
 DATA = Path(__file__).parent.parent / "assets" / "data"

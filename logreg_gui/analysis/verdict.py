@@ -17,8 +17,9 @@ from logreg_gui.engine.driver import Ending, Outcome, Run
 from logreg_gui.engine.optimum import Optimum
 from logreg_gui.limits import MAX_ITERATIONS, counted
 from logreg_gui.scene.edits import start_at
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import with_solver
-from logreg_gui.scene.scene import Scene, Start, changed
+from logreg_gui.scene.scene import Scene, Start
 
 MOST_NAMED = 6
 

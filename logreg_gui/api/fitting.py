@@ -31,7 +31,8 @@ from logreg_gui.options.scenes import guesses, open_scene, table_scene, with_opt
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.edits import start_at
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 
 T = TypeVar("T")
 ARRAY_ROLES = ("counts", "trials", "failures")  # beside y, these may be arrays too

@@ -29,7 +29,8 @@ from logreg_gui.options.scenes import check_before_reading, names_table, open_co
 from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.files import LESSON_SUFFIX
 from logreg_gui.scene.lesson import Lesson
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.version import __version__
 
 USAGE = """logreg-gui [FILE] [OPTIONS]                  open the window

@@ -18,7 +18,8 @@ from logreg_gui.limits import InputError
 from logreg_gui.options import idle
 from logreg_gui.options.listing import Options
 from logreg_gui.scene import variables
-from logreg_gui.scene.scene import Scene, SweepSpec, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene, SweepSpec
 
 PICTURES = ".png", ".svg", ".pdf"
 ALIASES = {"strength": variables.LAMBDA, "l1-ratio": "l1_ratio", "max-iter": "max_iter"}

@@ -21,8 +21,9 @@ from logreg_gui.scene.choices import UnfitTableError
 from logreg_gui.scene.edits import reconciled
 from logreg_gui.scene.grouping import source_table
 from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import own_solver, solver_of, with_run_seeds
-from logreg_gui.scene.scene import Data, Scene, SolverSpec, changed
+from logreg_gui.scene.scene import Data, Scene, SolverSpec
 from logreg_gui.scene.terms import plain_terms
 
 MODEL_OPTIONS = (

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Rows, Table, Values, folded
 from logreg_gui.limits import MAX_CLASSES, MAX_MAGNITUDE, MAX_ROWS, InputError
-from logreg_gui.scene.scene import Scene, Start, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene, Start
 from logreg_gui.weak_cache import weak_cache
 
 

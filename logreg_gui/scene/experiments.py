@@ -5,7 +5,8 @@ from collections.abc import Callable
 from msgspec.structs import replace
 
 from logreg_gui.data.generators import WITH_KAPPA
-from logreg_gui.scene.scene import ModelSpec, Sample, Scene, SolverSpec, Start, Swept, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import ModelSpec, Sample, Scene, SolverSpec, Start, Swept
 from logreg_gui.scene.sources import with_sample
 from logreg_gui.scene.variables import sweeping
 

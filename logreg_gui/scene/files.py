@@ -22,8 +22,9 @@ from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, one_of, require
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.originals import with_shared_levels
+from logreg_gui.scene.paths import T, changed
 from logreg_gui.scene.race import with_run_seeds
-from logreg_gui.scene.scene import TABS, Count, Data, Look, Part, Pin, Scene, SweepSpec, Swept, T, changed
+from logreg_gui.scene.scene import TABS, Count, Data, Look, Part, Pin, Scene, SweepSpec, Swept
 from logreg_gui.scene.variables import LAMBDA
 
 Content = Scene | Lesson

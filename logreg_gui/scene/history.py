@@ -6,7 +6,8 @@ from dataclasses import replace as replace_fields
 from msgspec.structs import replace
 
 from logreg_gui.scene.document import Document
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.table_patch import TablePatch
 
 MAX_STEPS = 200

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from logreg_gui.scene.edits import slice_values, snapped
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import CANVAS
 
 

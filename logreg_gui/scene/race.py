@@ -11,7 +11,8 @@ from logreg_gui.engine.solvers.base import Solver
 from logreg_gui.engine.solvers.batches import REPEATS
 from logreg_gui.engine.solvers.own.code import OWN, Code
 from logreg_gui.limits import MAX_SOLVERS, InputError
-from logreg_gui.scene.scene import SOLVER_COLOURS, Scene, SolverSpec, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import SOLVER_COLOURS, Scene, SolverSpec
 
 CLASSIC_RACE = "newton", "gd", "bfgs"
 

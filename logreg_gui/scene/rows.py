@@ -7,7 +7,8 @@ from logreg_gui.data.table import FIRST_PLACED_ID
 from logreg_gui.limits import InputError
 from logreg_gui.scene.edits import assign
 from logreg_gui.scene.grouping import as_counts
-from logreg_gui.scene.scene import MAX_LEFT_OUT, Data, Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import MAX_LEFT_OUT, Data, Scene
 
 Ids = NDArray[np.int64]
 

@@ -3,11 +3,11 @@
 The annotations are also the rules for a scene file, so a bad field is refused by name.
 """
 
-from typing import Annotated, Any, Literal, TypeVar, get_args
+from typing import Annotated, Literal, get_args
 
 import numpy as np
 from msgspec import Meta, Struct, field
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import force_setattr
 
 from logreg_gui.data.guessing import guess_positive
 from logreg_gui.data.table import Rows, Table, Values
@@ -327,33 +327,3 @@ class Scene(Part, frozen=True):
     @property
     def solver(self) -> SolverSpec:
         return self.solvers[self.selected]
-
-
-T = TypeVar("T")
-
-
-def lookup(value: Any, path: str) -> Any:
-    """Follow a path such as "solvers.0.settings.step". A missing key gives None."""
-    for key in path.split("."):
-        value = (
-            value[int(key)]
-            if isinstance(value, tuple)
-            else value.get(key)
-            if isinstance(value, dict)
-            else getattr(value, key)
-        )
-    return value
-
-
-def changed(whole: T, path: str, new: object) -> T:
-    """Return a copy with the value at a path replaced."""
-    key, _, rest = path.partition(".")
-    part = changed(lookup(whole, key), rest, new) if rest else new
-    copy: Any
-    if isinstance(whole, tuple):
-        copy = (*whole[: int(key)], part, *whole[int(key) + 1 :])
-    elif isinstance(whole, Struct):
-        copy = replace(whole, **{key: part})
-    else:
-        copy = {**whole, key: part}  # type: ignore[dict-item]
-    return copy

@@ -16,6 +16,7 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_CLASSES, InputError, counted
 from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
 from logreg_gui.scene.originals import read_alike, with_shared_levels
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import (
     Data,
     Grouping,
@@ -27,7 +28,6 @@ from logreg_gui.scene.scene import (
     Start,
     Term,
     View,
-    changed,
     drawable,
 )
 from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms

@@ -11,6 +11,7 @@ from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.setting import Setting
 from logreg_gui.engine.solvers.batches import REPEATS
 from logreg_gui.limits import MAX_ITERATIONS, InputError
+from logreg_gui.scene.paths import changed, lookup
 from logreg_gui.scene.race import settings_of, solver_of
 from logreg_gui.scene.scene import (
     MAX_KAPPA,
@@ -22,8 +23,6 @@ from logreg_gui.scene.scene import (
     Scene,
     SweepSpec,
     Swept,
-    changed,
-    lookup,
 )
 from logreg_gui.scene.sources import resampled
 

@@ -16,8 +16,9 @@ from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene import edits, files, sources
 from logreg_gui.scene.differences import differences
 from logreg_gui.scene.improvising import is_pin_beside, pin
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import own_solver, with_code
-from logreg_gui.scene.scene import Guess, Pin, SolverSpec, changed
+from logreg_gui.scene.scene import Guess, Pin, SolverSpec
 
 BLOBS = changed(sources.opening_scene(), "solvers", (SolverSpec(),))
 BEETLES = sources.with_preset(BLOBS, "beetles")

@@ -6,7 +6,8 @@ import pytest
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.document import Document
 from logreg_gui.scene.lesson import Lesson, Slide
-from logreg_gui.scene.scene import SolverSpec, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene
 from logreg_gui.ui.export.figures import Figure, layout
 from logreg_gui.ui.plotting.marks import Image, Lines, Markers, Text

@@ -13,7 +13,8 @@ from PySide6.QtTest import QTest
 from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.scene import files
 from logreg_gui.scene.lesson import Lesson, Slide
-from logreg_gui.scene.scene import SolverSpec, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene
 from logreg_gui.ui.export.figures import Figure, layout
 from logreg_gui.ui.plotting.marks import Arrow, Lines, Text

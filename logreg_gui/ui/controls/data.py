@@ -10,7 +10,8 @@ from logreg_gui.data.generators import GENERATORS, WITH_KAPPA
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import counted
 from logreg_gui.scene import sources
-from logreg_gui.scene.scene import MAX_KAPPA, MAX_SAMPLE, MIN_KAPPA, MIN_SAMPLE, Data, Sample, Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import MAX_KAPPA, MAX_SAMPLE, MIN_KAPPA, MIN_SAMPLE, Data, Sample, Scene
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range
 from logreg_gui.ui.controls.inputs import InputList
 from logreg_gui.ui.controls.section import Note, Section

@@ -11,7 +11,8 @@ from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import Setting
 from logreg_gui.engine.terms import Terms
 from logreg_gui.limits import counted
-from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import MAX_STRENGTH, MULTICLASS, PENALTIES, Scene
 from logreg_gui.scene.terms import spelled
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range, Switch, setting_field
 from logreg_gui.ui.controls.section import Folded, Note, Section

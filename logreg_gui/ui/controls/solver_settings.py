@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QLineEdit, QScrollArea
 from logreg_gui.engine.driver import STOPPING_RULES
 from logreg_gui.engine.setting import Setting, Value
 from logreg_gui.limits import MAX_ITERATIONS
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import run_names, settings_of, solver_of
-from logreg_gui.scene.scene import MAX_LABEL, Scene, Start, changed
+from logreg_gui.scene.scene import MAX_LABEL, Scene, Start
 from logreg_gui.ui.controls.fields import (
     Binding,
     Choice,

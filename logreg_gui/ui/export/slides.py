@@ -7,7 +7,8 @@ from logreg_gui.analysis.derived import DATASET, MODEL, RUNS, UNCHECKED_OPTIMUM,
 from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.lesson import Slide
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.export.figures import Figure, Places
 from logreg_gui.ui.pictures.catalogue import in_view, sweep_plots
 from logreg_gui.ui.stage.stage import visible_panels

@@ -7,8 +7,9 @@ from PySide6.QtGui import QKeySequence, QShortcut
 
 from logreg_gui.engine.driver import Ending, Fault
 from logreg_gui.engine.solvers.own.code import MAX_LETTERS, Code
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import with_code
-from logreg_gui.scene.scene import Scene, SolverSpec, changed
+from logreg_gui.scene.scene import Scene, SolverSpec
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import Theme

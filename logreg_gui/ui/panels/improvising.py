@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from logreg_gui.scene import improvising
-from logreg_gui.scene.scene import Scene, changed, lookup
+from logreg_gui.scene.paths import changed, lookup
+from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.panels.tools import choose_tool, usual_tool
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Button

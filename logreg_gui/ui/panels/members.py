@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from logreg_gui.analysis.sweep import SWEEP, Cell
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.variables import with_values
 from logreg_gui.ui.pictures.members import spelled
 from logreg_gui.ui.plotting.marks import Lines

@@ -9,7 +9,8 @@ from logreg_gui.analysis.loss_surface import LossSurface
 from logreg_gui.analysis.solving import clock
 from logreg_gui.analysis.sweep import Cell
 from logreg_gui.scene import edits
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.fields import Binding, Choice, Switch
 from logreg_gui.ui.panels.members import load_member, member_under
 from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button

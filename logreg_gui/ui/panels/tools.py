@@ -15,9 +15,10 @@ from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_ROWS
 from logreg_gui.scene import edits
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.probe import move_probe
 from logreg_gui.scene.rows import whole_lines
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.panels.guessing import guess
 from logreg_gui.ui.pictures.cloud import MOST_DOTS, Cloud, plotted, straightened
 from logreg_gui.ui.pictures.handles import BRUSH, Handles, with_hand_fit

@@ -7,7 +7,7 @@ import numpy as np
 from logreg_gui.analysis.derived import LOSS_SHARES, MODEL, RUNS
 from logreg_gui.analysis.model import Model
 from logreg_gui.engine.arrays import Matrix, Vector, norm
-from logreg_gui.scene.scene import changed
+from logreg_gui.scene.paths import changed
 from logreg_gui.ui.pictures.regions import section
 from logreg_gui.ui.plotting.marks import DASHED, Area, Arrow, Lines, Mark, Markers, Symbol, Viewport, outline
 from logreg_gui.ui.state.view_state import ViewState

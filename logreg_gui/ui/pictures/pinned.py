@@ -17,7 +17,8 @@ from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.differences import differences
 from logreg_gui.scene.edits import meaning, slice_values
 from logreg_gui.scene.improvising import is_pin_beside, linked_pin
-from logreg_gui.scene.scene import Pin, Scene, changed
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.scene import Pin, Scene
 from logreg_gui.ui.pictures.boundary import GRID
 from logreg_gui.ui.pictures.cloud import plotted
 from logreg_gui.ui.pictures.curve import SAMPLES

@@ -16,8 +16,9 @@ from logreg_gui.scene.document import Document
 from logreg_gui.scene.edits import clear, reconciled
 from logreg_gui.scene.experiments import EXPERIMENTS
 from logreg_gui.scene.history import History
+from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import with_rivals
-from logreg_gui.scene.scene import Scene, changed
+from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.pictures.catalogue import in_view, needs
 from logreg_gui.ui.state.frame_clock import FrameClock
 from logreg_gui.ui.state.results_feed import LATE_AFTER, MANY_ROWS, ResultsFeed
