@@ -11,7 +11,8 @@ from logreg_gui.analysis.model import Model
 from logreg_gui.engine import continuation
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.optimum import find_optimum
-from logreg_gui.scene.scene import MAX_STRENGTH, ModelSpec, Swept
+from logreg_gui.scene.scene import MAX_STRENGTH, ModelSpec
+from logreg_gui.scene.view import Swept
 
 FOLDS = 5
 WEAKEST = 1e-3

@@ -29,8 +29,9 @@ from logreg_gui.runtime.derived import Derived, Previous, same
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import repeat_count, run_names, solver_of
-from logreg_gui.scene.scene import Look, Scene, SolverSpec, Swept, View
+from logreg_gui.scene.scene import Scene, SolverSpec
 from logreg_gui.scene.variables import Variable, outcome_of, positions, swept, variables, with_values
+from logreg_gui.scene.view import Look, Swept, View
 
 Cell = tuple[int, ...]  # a position among the values of each variable
 Key = tuple[int, Cell]  # a run of the race, and a cell

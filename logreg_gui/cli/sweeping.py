@@ -19,7 +19,8 @@ from logreg_gui.options import idle
 from logreg_gui.options.listing import Options
 from logreg_gui.scene import variables
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import Scene, SweepSpec
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import SweepSpec
 
 PICTURES = ".png", ".svg", ".pdf"
 ALIASES = {"strength": variables.LAMBDA, "l1-ratio": "l1_ratio", "max-iter": "max_iter"}

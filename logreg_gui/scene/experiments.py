@@ -6,9 +6,10 @@ from msgspec.structs import replace
 
 from logreg_gui.data.generators import WITH_KAPPA
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import ModelSpec, Sample, Scene, SolverSpec, Start, Swept
+from logreg_gui.scene.scene import ModelSpec, Sample, Scene, SolverSpec, Start
 from logreg_gui.scene.sources import with_sample
 from logreg_gui.scene.variables import sweeping
+from logreg_gui.scene.view import Swept
 
 HELD_OUT = 0.3
 

@@ -22,10 +22,12 @@ from logreg_gui.limits import MAX_MAGNITUDE, MAX_ROWS, InputError
 from logreg_gui.scene.checks import check_scene, check_table, one_of, require
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.originals import with_shared_levels
+from logreg_gui.scene.part import Count, Part
 from logreg_gui.scene.paths import T, changed
 from logreg_gui.scene.race import with_run_seeds
-from logreg_gui.scene.scene import TABS, Count, Data, Look, Part, Pin, Scene, SweepSpec, Swept
+from logreg_gui.scene.scene import Data, Pin, Scene
 from logreg_gui.scene.variables import LAMBDA
+from logreg_gui.scene.view import TABS, Look, SweepSpec, Swept
 
 Content = Scene | Lesson
 

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 
 from logreg_gui.limits import InputError
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import MAX_GUESSES, PANELS, Guess, Pin, Scene
+from logreg_gui.scene.scene import MAX_GUESSES, Guess, Pin, Scene
+from logreg_gui.scene.view import PANELS
 
 
 def pin(scene: Scene, position: float | None = None) -> Scene:

@@ -6,7 +6,8 @@ from typing import Annotated, Literal
 from msgspec import Meta
 from msgspec.structs import replace
 
-from logreg_gui.scene.scene import Count, Number, Part, Scene
+from logreg_gui.scene.part import Count, Number, Part
+from logreg_gui.scene.scene import Scene
 
 MAX_CONTROLS, MAX_GOALS = 40, 10
 MODEL_CAMERA, SURFACE_CAMERA = (-0.6, 0.5), (-0.5, 0.6)

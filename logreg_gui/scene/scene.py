@@ -3,21 +3,21 @@
 The annotations are also the rules for a scene file, so a bad field is refused by name.
 """
 
-from typing import Annotated, Literal, get_args
+from typing import Annotated, Literal
 
 import numpy as np
-from msgspec import Meta, Struct, field
-from msgspec.structs import force_setattr
+from msgspec import Meta, field
 
 from logreg_gui.data.guessing import guess_positive
 from logreg_gui.data.table import Rows, Table, Values
 from logreg_gui.engine.setting import Value
 from logreg_gui.engine.solvers.own.code import MAX_LETTERS, Code
-from logreg_gui.limits import MAX_ITERATIONS, MAX_MAGNITUDE, MAX_SOLVERS
+from logreg_gui.limits import MAX_ITERATIONS, MAX_SOLVERS
+from logreg_gui.scene.part import Count, Number, Part, Share
+from logreg_gui.scene.view import Look, View
 
 MIN_SAMPLE, MAX_SAMPLE = 4, 100_000  # every class has a point
 MIN_KAPPA, MAX_KAPPA = 2, 1e6
-MAX_SWEPT = 200  # values of one variable
 MAX_STRENGTH = 1e12
 MAX_LEFT_OUT = 100_000
 MAX_LABEL = 60
@@ -34,26 +34,7 @@ PENALTIES = {
 }
 MULTICLASS = {"softmax": "Softmax", "pivot": "Pivot", "ovr": "One-vs-rest"}
 
-Share = Annotated[float, Meta(ge=0, le=1)]
-Number = Annotated[float, Meta(ge=-10 * MAX_MAGNITUDE, le=10 * MAX_MAGNITUDE)]
-Count = Annotated[int, Meta(ge=0, le=2**32)]
 RowId = Annotated[int, Meta(ge=0, le=2**53)]
-Edges = tuple[Number, Number, Number, Number]  # left, right, bottom, top
-Panel = Literal["boundary", "surface", "tabs", "chart"]
-ChartName = Literal["convergence", "step", "odds", "path", "roc", "calibration", "margins"]
-Tab = Literal["convergence", "step", "coefficients", "sweep", "quality"]
-TABS: tuple[Tab, ...] = get_args(Tab)
-PANELS: tuple[Panel, ...] = ("boundary", "surface", "tabs")
-
-
-def drawable(edges: Edges) -> bool:
-    """Whether floating point can tell a frame's pixels apart."""
-    spans = edges[:2], edges[2:]
-    return all(1e-13 * max(abs(low), abs(high)) + 1e-250 < high - low < 1e300 for low, high in spans)
-
-
-class Part(Struct, frozen=True, forbid_unknown_fields=True):
-    pass
 
 
 class Sample(Part, frozen=True):
@@ -131,7 +112,7 @@ class Data(Part, frozen=True):
 
 class ModelSpec(Part, frozen=True):
     features: str = "linear"
-    settings: dict[str, Value] = {}  # of the feature maps
+    settings: dict[str, Value] = field(default_factory=dict)  # of the feature maps
     standardize: bool = True
     intercept: bool = True
     penalty: Literal["none", "l2", "l1", "elasticnet", "firth"] = "l2"
@@ -167,7 +148,7 @@ class SolverSpec(Part, frozen=True):
     """One entry in the race. A limit or tolerance of None is the solver's own."""
 
     name: str = "newton"
-    settings: dict[str, Value] = {}
+    settings: dict[str, Value] = field(default_factory=dict)
     rule: Literal["gradient", "objective", "step"] = "gradient"
     tolerance: Share | None = None
     max_iter: Annotated[int, Meta(ge=1, le=MAX_ITERATIONS)] | None = None
@@ -181,81 +162,6 @@ class Start(Part, frozen=True):
     kind: Literal["zero", "random", "custom"] = "zero"
     weights: tuple[Number, ...] = ()
     by_hand: bool = field(default=False, name="held")  # the user is fitting by hand, and the solvers wait
-
-
-class Swept(Part, frozen=True):
-    """One of `variables.variables`, and its values: those listed, or else a range. An open end suits the Scene."""
-
-    name: str
-    low: Number | None = None
-    high: Number | None = None
-    count: Annotated[int, Meta(ge=1, le=MAX_SWEPT)] = 25
-    values: Annotated[tuple[Number, ...], Meta(max_length=MAX_SWEPT)] = ()
-
-
-class SweepSpec(Part, frozen=True):
-    over: Annotated[tuple[Swept, ...], Meta(max_length=2)] = ()  # by default λ, if there is a penalty
-    outcome: Literal["auto", "iterations", "passes", "gap", "floor", "objective", "heldout", "validation"] = "auto"
-    limit: Annotated[int, Meta(ge=1, le=MAX_ITERATIONS)] | None = None  # for runs that have none of their own
-
-
-Curve = Literal[
-    "gap", "objective", "gradient", "distance", "ratio", "step", "weights", "norm", "heldout", "angle", "spectrum"
-]
-
-
-class View(Part, frozen=True):
-    axes: tuple[str, ...] = ()  # the plotted inputs; by default the first two
-    slice_at: dict[str, Number] = field(default={}, name="held")  # the probe's and the slice's; by default the means
-    many_inputs: Literal["scores", "slice"] = "scores"  # what the plot shows with more than two
-    threshold: Annotated[float, Meta(ge=0.001, le=0.999)] = 0.5
-    scale: Literal["probability", "predictor"] = "probability"
-    slope: bool = False  # one input: also plot the curve's slope
-    model_3d: bool = False
-    surface_3d: bool = False
-    plane: tuple[Count, Count] | None = None
-    apart: bool = False
-    overlay: bool = True
-    curve: Curve = "gap"
-    log_curve: bool | None = None  # by default, as suits the quantity
-    log_clock: bool = False
-    theory: bool = False
-    sweep: SweepSpec = SweepSpec()
-    clock: Literal["iteration", "passes", "seconds"] = "iteration"
-    binary_boundaries: bool = False
-    bayes: Literal["off", "plugin", "montecarlo", "moderated"] = "off"
-    naive_bayes: Literal["off", "separate", "shared"] = "off"
-    svm: bool = False
-    svm_strength: Annotated[float, Meta(ge=1e-6, le=1e6)] = 1.0
-    pull: bool = False
-    least_squares: bool = False
-    band: bool = True  # one input: the curve's confidence band, where it has one
-    hidden: bool = False  # the class is guessing, so nothing shows the fit
-    likelihood: bool = False  # each point's share of the loss, as a bar
-    draw_again: bool = False
-
-
-class Look(Part, frozen=True):
-    """Where the user is looking. It is saved, but changing it is no step to undo."""
-
-    frame: Edges | None = None
-    surface_frame: Edges | None = None
-    score_frame: Edges | None = None
-    sheet: bool = False
-    probe: bool = False
-    panels: Annotated[tuple[Panel, ...], Meta(min_length=1)] = PANELS
-    chart: ChartName = "roc"  # the plot in the panel of that name
-    tab: Tab = "convergence"
-    coefficients: Literal["table", "odds", "equation"] = "table"
-    per_sd: bool = False  # the table's effects are per standard deviation
-    profiled: str | None = None  # the coefficient whose profile is shown
-    quality: Literal["scores", "roc", "calibration", "margins"] = "scores"
-
-    def __post_init__(self) -> None:
-        if self.surface_frame and not drawable(self.surface_frame):
-            force_setattr(self, "surface_frame", None)  # the surface is then fitted to the paths
-        if self.score_frame and not drawable(self.score_frame):
-            force_setattr(self, "score_frame", None)
 
 
 class Annotation(Part, frozen=True):
@@ -286,6 +192,8 @@ class Pin(Part, frozen=True):
 
 
 class Scene(Part, frozen=True):
+    """All that is saved, undone and shown on a slide. Results are derived from it, and never stored in it."""
+
     data: Data
     model: ModelSpec = ModelSpec()
     solvers: Annotated[tuple[SolverSpec, ...], Meta(min_length=1, max_length=MAX_SOLVERS)] = (SolverSpec(),)

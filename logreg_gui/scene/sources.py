@@ -17,20 +17,9 @@ from logreg_gui.limits import MAX_CLASSES, InputError, counted
 from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
 from logreg_gui.scene.originals import read_alike, with_shared_levels
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import (
-    Data,
-    Grouping,
-    Look,
-    ModelSpec,
-    Sample,
-    Scene,
-    SolverSpec,
-    Start,
-    Term,
-    View,
-    drawable,
-)
+from logreg_gui.scene.scene import Data, Grouping, ModelSpec, Sample, Scene, SolverSpec, Start, Term
 from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms
+from logreg_gui.scene.view import Look, View, drawable
 from logreg_gui.weak_cache import weak_cache
 
 CANVAS = Frame(-4, 4, -4, 4)

@@ -13,18 +13,9 @@ from logreg_gui.engine.solvers.batches import REPEATS
 from logreg_gui.limits import MAX_ITERATIONS, InputError
 from logreg_gui.scene.paths import changed, lookup
 from logreg_gui.scene.race import settings_of, solver_of
-from logreg_gui.scene.scene import (
-    MAX_KAPPA,
-    MAX_SAMPLE,
-    MAX_STRENGTH,
-    MAX_SWEPT,
-    MIN_KAPPA,
-    MIN_SAMPLE,
-    Scene,
-    SweepSpec,
-    Swept,
-)
+from logreg_gui.scene.scene import MAX_KAPPA, MAX_SAMPLE, MAX_STRENGTH, MIN_KAPPA, MIN_SAMPLE, Scene
 from logreg_gui.scene.sources import resampled
+from logreg_gui.scene.view import MAX_SWEPT, SweepSpec, Swept
 
 LAMBDA = "lambda"
 MAP_LIMIT = 1_000  # iterations for each of a map's hundreds of runs, unless the run has a limit of its own

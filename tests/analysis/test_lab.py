@@ -18,9 +18,10 @@ from logreg_gui.engine.solvers.own.code import Code
 from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene import experiments, files
 from logreg_gui.scene.race import own_solver
-from logreg_gui.scene.scene import ModelSpec, SolverSpec, Swept
+from logreg_gui.scene.scene import ModelSpec, SolverSpec
 from logreg_gui.scene.sources import opening_scene
 from logreg_gui.scene.variables import is_lambda_path, sweeping, variables
+from logreg_gui.scene.view import Swept
 from tests.scenes import having, preset, sample
 
 ADAGRAD = """

@@ -8,9 +8,10 @@ import numpy as np
 from logreg_gui.analysis.results import Request, fitted
 from logreg_gui.analysis.sweep import SWEEP
 from logreg_gui.scene.experiments import noise_floor
-from logreg_gui.scene.scene import SolverSpec, Swept
+from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene
 from logreg_gui.scene.variables import sweeping
+from logreg_gui.scene.view import Swept
 from tests.benchmarks.frames import playback, rows
 from tests.benchmarks.measure import in_turn, row
 from tests.benchmarks.screen import Screen

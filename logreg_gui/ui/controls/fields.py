@@ -16,7 +16,8 @@ from logreg_gui.engine.setting import Setting
 from logreg_gui.limits import MAX_MAGNITUDE, InputError
 from logreg_gui.scene import variables
 from logreg_gui.scene.paths import changed, lookup
-from logreg_gui.scene.scene import Scene, Swept
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import Swept
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.widgets.basic import Button, Combo, Slider, box, explain, label, literal
 

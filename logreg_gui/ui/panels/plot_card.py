@@ -8,7 +8,8 @@ from PySide6.QtGui import QMouseEvent
 from logreg_gui.analysis.derived import RUNS, STEP
 from logreg_gui.analysis.results import Results
 from logreg_gui.scene.paths import changed, lookup
-from logreg_gui.scene.scene import PANELS, Panel, Scene
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import PANELS, Panel
 from logreg_gui.ui.panels.marking import mark
 from logreg_gui.ui.pictures.catalogue import CHARTS, draw
 from logreg_gui.ui.plotting.plot import Plot

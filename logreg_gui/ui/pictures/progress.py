@@ -16,7 +16,7 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.spectrum import Theory
 from logreg_gui.limits import counted
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import View
+from logreg_gui.scene.view import View
 from logreg_gui.ui.pictures.measuring import Ruler, is_noisy
 from logreg_gui.ui.pictures.surface import star_symbol
 from logreg_gui.ui.pictures.waiting import waiting

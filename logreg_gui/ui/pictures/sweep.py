@@ -11,8 +11,8 @@ from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import counted
 from logreg_gui.scene.race import repeat_count
-from logreg_gui.scene.scene import MAX_SWEPT
 from logreg_gui.scene.variables import outcome_of
+from logreg_gui.scene.view import MAX_SWEPT
 from logreg_gui.ui.pictures.measuring import Ruler, is_noisy
 from logreg_gui.ui.pictures.members import (
     in_a_sentence,

@@ -22,7 +22,7 @@ import pyqtgraph as pg  # isort: skip
 
 from logreg_gui.engine.arrays import Vector
 from logreg_gui.engine.plane import Frame
-from logreg_gui.scene.scene import drawable
+from logreg_gui.scene.view import drawable
 from logreg_gui.ui.plotting.chart import Chart, room
 from logreg_gui.ui.plotting.marks import Area, Mark, Markers, Symbol, Text, Viewport, outline
 from logreg_gui.ui.plotting.picture import UNIT, Picture, message

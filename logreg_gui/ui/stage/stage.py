@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QWidget
 
 from logreg_gui.scene.improvising import is_pin_beside
 from logreg_gui.scene.lesson import Slide
-from logreg_gui.scene.scene import Panel, Scene
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import Panel
 from logreg_gui.ui.controls import registry
 from logreg_gui.ui.controls.fields import Field
 from logreg_gui.ui.controls.strip import Strip

@@ -6,7 +6,8 @@ from logreg_gui.analysis.derived import MEASURES
 from logreg_gui.analysis.measures import QUANTITIES
 from logreg_gui.analysis.results import Results
 from logreg_gui.scene.experiments import with_holdout
-from logreg_gui.scene.scene import Curve, Scene
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import Curve
 from logreg_gui.ui.controls.fields import Binding, Choice
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.pictures.measuring import Ruler

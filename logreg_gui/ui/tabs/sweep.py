@@ -15,7 +15,8 @@ from logreg_gui.analysis.sweep_member import MEASURES
 from logreg_gui.scene import variables
 from logreg_gui.scene.experiments import with_holdout
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import Scene, Swept
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import Swept
 from logreg_gui.ui.controls.fields import Binding, Choice, Field
 from logreg_gui.ui.panels.members import load_line_under, load_member
 from logreg_gui.ui.panels.plot_card import LivePlot, toggle_button

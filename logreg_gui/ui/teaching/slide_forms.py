@@ -14,7 +14,8 @@ from logreg_gui.export import PLOTS
 from logreg_gui.limits import MAX_MAGNITUDE
 from logreg_gui.scene.lesson import MAX_CONTROLS, MAX_GOALS, Fixed, Goal, Measure, Slide
 from logreg_gui.scene.paths import changed
-from logreg_gui.scene.scene import ChartName, Look, Panel, Scene
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import ChartName, Look, Panel
 from logreg_gui.ui.controls import registry
 from logreg_gui.ui.stage.stage import controls_of
 from logreg_gui.ui.state.session import Session

@@ -11,7 +11,8 @@ from logreg_gui.scene.experiments import EXPERIMENTS
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.probe import toggle_probe
 from logreg_gui.scene.rows import put_back
-from logreg_gui.scene.scene import PANELS, Scene
+from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.view import PANELS
 from logreg_gui.ui.documents.importer import Importer
 from logreg_gui.ui.documents.manager import Documents
 from logreg_gui.ui.export.exporter import Exporter

@@ -4,7 +4,7 @@ from PySide6.QtCore import QByteArray, QMargins, QSettings, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
-from logreg_gui.scene.scene import Panel
+from logreg_gui.scene.view import Panel
 from logreg_gui.ui.panels.boundary import BoundaryCard
 from logreg_gui.ui.panels.chart import ChartCard
 from logreg_gui.ui.panels.code import CodeCard
