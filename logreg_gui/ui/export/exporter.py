@@ -17,7 +17,8 @@ from logreg_gui.runtime.derived import Derived
 from logreg_gui.scene.files import readable_name, write_bytes
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.ui.documents.paths import ask_open_path, ask_save_path
-from logreg_gui.ui.export.figures import Figure, layout, write_gif
+from logreg_gui.ui.export.figures import Figure, layout
+from logreg_gui.ui.export.gif import write_gif
 from logreg_gui.ui.export.handout import handout
 from logreg_gui.ui.export.scored_dialog import ScoredDialog
 from logreg_gui.ui.export.slides import scheduler_with_runs

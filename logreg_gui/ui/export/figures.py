@@ -1,10 +1,8 @@
-"""Plots as files: PNG, SVG and PDF, and the run as a GIF."""
+"""Plots as files: PNG, SVG and PDF, and the frames of an animation."""
 
-import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, QSize, QSizeF, Qt
@@ -31,9 +29,9 @@ from logreg_gui.export.caption import settings_caption
 from logreg_gui.export.style import PRINT_RESOLUTION, Style
 from logreg_gui.limits import InputError
 from logreg_gui.runtime.scheduler import Scheduler
-from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.improvising import is_pin_beside
 from logreg_gui.scene.scene import Scene
+from logreg_gui.ui.export.gif import GIF_RATE
 from logreg_gui.ui.export.greyscale import GREYSCALE, dashed
 from logreg_gui.ui.export.listings import LISTINGS, paint_listing
 from logreg_gui.ui.pictures.catalogue import draw, needs, sweep_plots
@@ -46,7 +44,7 @@ from logreg_gui.ui.theme import Theme
 TITLE, CAPTION, MARGIN = 26, 36, 12
 LEAST_PLOT = QSize(170, 120)
 ENLARGED = 1.1  # a figure's text, against the window's
-GIF_RATE, MOST_GIF_FRAMES = 10, 90
+MOST_GIF_FRAMES = 90
 TITLES = PLOTS | {"validation": "Cross-validation", "profile": "Profile likelihood", "step-cost": "The cost of a step"}
 TITLES |= {"outcome": "Sweep", "map": "Sweep", "fan": "Its runs"}
 TITLES |= {name: listing.title for name, listing in LISTINGS.items()}
@@ -290,24 +288,3 @@ def _status(state: ViewState) -> str:
     if state.position is None or not state.model:
         return verdict(state.shown).text
     return f"Iteration {max(state.iterations):,}."
-
-
-def write_gif(path: Path, frames: list[QImage], progress: Callable[[float], None] = lambda done: None) -> None:
-    """Needs no widget, so it may run on any thread."""
-    from PIL import Image
-
-    def converted(frame: QImage) -> Image.Image:
-        return Image.frombytes("RGB", (frame.width(), frame.height()), bytes(frame.constBits()), "raw", "BGRX")
-
-    # One palette, so that nothing flickers and only what moves is stored.
-    palette = converted(frames[-1]).quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2)
-
-    def pictures() -> Iterator[Image.Image]:
-        for k, frame in enumerate(frames):
-            progress(k / len(frames))
-            yield converted(frame).quantize(palette=palette, dither=Image.Dither.NONE)
-
-    stream, content = pictures(), io.BytesIO()
-    durations = [1000 // GIF_RATE] * (len(frames) - 1) + [2000]
-    next(stream).save(content, "GIF", save_all=True, append_images=stream, duration=durations, loop=0)
-    write_bytes(path, content.getvalue())

@@ -9,7 +9,8 @@ from logreg_gui.runtime.scheduler import Scheduler
 from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene
-from logreg_gui.ui.export.figures import Figure, layout, write_gif
+from logreg_gui.ui.export.figures import Figure, layout
+from logreg_gui.ui.export.gif import write_gif
 from logreg_gui.ui.export.handout import handout
 from logreg_gui.ui.state.tasks import finish
 from logreg_gui.ui.state.view_state import ViewState
