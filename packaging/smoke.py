@@ -39,6 +39,7 @@ def newton(f, w):
 
 @pytest.fixture(scope="module", params=["linux", "windows"])
 def app(request, tmp_path_factory):
+    assert download(request.param).exists(), f"First run: packaging/build {request.param}"
     home = tmp_path_factory.mktemp(request.param) / "Zoë's files"
     home.mkdir()
     with virtual_display(home) as environment:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QDialogButtonBox, QLabel, QLineEdit, QSlider
@@ -38,7 +38,7 @@ def test_a_dropped_table_is_previewed_and_a_stray_click_adds_no_row(user, qapp):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(DATA / "penguins.csv")])
     rest = Qt.DropAction.CopyAction, dropped, LEFT, Qt.KeyboardModifier.NoModifier
-    qapp.sendEvent(user.window, QDragEnterEvent(QPointF(500, 300), *rest))
+    qapp.sendEvent(user.window, QDragEnterEvent(QPoint(500, 300), *rest))
     qapp.sendEvent(user.window, QDropEvent(QPointF(500, 300), *rest))
     user.settle()
     dialog = user.window.findChild(ColumnsDialog)

@@ -8,7 +8,7 @@ import shutil
 from itertools import count
 
 import numpy as np
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -175,5 +175,5 @@ class Users(RuleBasedStateMachine):
 
 def test_no_work_is_lost(open_window, tmp_path, monkeypatch):
     monkeypatch.setattr(autosave, "PATIENCE", 0)
-    options = settings(max_examples=8, stateful_step_count=30, phases=["generate"])
+    options = settings(max_examples=8, stateful_step_count=30, phases=[Phase.generate])
     run_state_machine_as_test(lambda: Users(open_window, tmp_path), settings=options)
