@@ -15,10 +15,22 @@ import numpy as np
 from msgspec.structs import replace
 from PySide6.QtCore import QPoint, QSettings, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QDialog, QFileDialog, QLineEdit, QSlider
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QPlainTextEdit,
+    QSlider,
+    QTableView,
+)
 
 from logreg_gui.analysis.derived import COEFFICIENTS, QUALITY
 from logreg_gui.analysis.results import analyse
+from logreg_gui.engine.solvers.own.code import TEMPLATE
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.window import faults
@@ -28,6 +40,7 @@ from tests.user import LEFT, MIDDLE, RIGHT, User, scroll, spin
 
 BURST = 40
 TYPED = ["0", "1", "3", "0.5", "1e-9", "1e9", "-1", "", "x", "2,5", "1e400", "0 1 -2", "1e40 1 1"]
+SLIPS = [("", ""), ("yield w", "yield w[1:]"), ("yield w", "yield w * np.nan"), ("previous = w", "previous =")]
 KEYS = [
     getattr(Qt.Key, f"Key_{name}")
     for name in ("Space", "Left", "Right", "Up", "Home", "End", "Delete", "Return", "Escape", "Tab")
@@ -95,6 +108,24 @@ class Monkey:
         QTest.mouseMove(widget, last)
         QTest.mouseRelease(widget, button, pos=last)
 
+    def cell(self):
+        if (sheet := self.some(QTableView)) and sheet.model().rowCount():
+            cells = sheet.model()
+            index = cells.index(self.random.randrange(cells.rowCount()), self.random.randrange(cells.columnCount()))
+            sheet.setCurrentIndex(index)
+            cells.setData(index, self.random.choice(TYPED), Qt.ItemDataRole.EditRole)
+
+    def code(self):
+        if (editor := self.some(QPlainTextEdit)) and editor.accessibleName() == "Solver source":
+            editor.setPlainText(TEMPLATE.replace(*self.random.choice(SLIPS)))
+            QTest.keyClick(editor, Qt.Key.Key_Return, Qt.KeyboardModifier.ControlModifier)
+
+    def popup(self):
+        if isinstance(menu := QApplication.activePopupWidget(), QMenu):
+            menu.close()
+            if menu.actions():
+                self.random.choice(menu.actions()).trigger()
+
     def key(self):
         QTest.keyClick(self.window.focusWidget() or self.window, self.random.choice(KEYS))
 
@@ -133,10 +164,11 @@ class Monkey:
             + [self.mouse] * 6
             + [self.menu] * 3
             + [self.slider] * 2
-            + [self.typing, self.key]
+            + [self.typing, self.key, self.cell, self.code]
         )
         for _ in range(BURST):
             self.random.choice(actions)()
+            self.popup()
             self.dialogs()
             spin(self.random.choice([0, 0, 0, 0.003, 0.012]))
         for index in range(len(self.session.scene.solvers)):

@@ -3,7 +3,8 @@
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from logreg_gui.limits import MAX_CLASSES
@@ -17,7 +18,7 @@ from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.widgets.basic import Button
 from logreg_gui.ui.widgets.icons import symbol_icon
 
-MOST_NAMED = 7
+CHIP, LETTER = 46, 8  # pixels that a chip needs without a name, and for each letter
 
 
 def choose_class(session: Session, label: int) -> None:
@@ -50,9 +51,29 @@ def rename_class(session: Session, label: int, parent: QWidget) -> None:
 
 class ClassChips(Group):
     def __init__(self, session: Session) -> None:
-        super().__init__(lambda scene: (scene.data.classes, session.theme), self._chips, down=False, spacing=2)
-        self._session = session
+        super().__init__(self._look, self._chips, down=False, spacing=2)
+        self._session, self._room = session, 10_000
         session.redrawn.connect(self._show)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if row := self.parentWidget():
+            self._room = row.width()
+            row.installEventFilter(self)
+
+    def eventFilter(self, row: QObject, event: QEvent) -> bool:
+        if isinstance(event, QResizeEvent):
+            self._room = event.size().width()
+            self._show(self._session.state)
+        return False
+
+    def _look(self, scene: Scene) -> object:
+        return scene.data.classes, self._session.theme, self._letters(scene)
+
+    def _letters(self, scene: Scene) -> int:
+        """Return how much of a name a chip has room for."""
+        classes = max(len(scene.data.classes), 1)
+        each = (self._room / self._session.theme.scale - CHIP) / classes
+        return min(30 // classes - 1 if classes > 3 else 10, int((each - CHIP) / LETTER))
 
     def _show(self, state: ViewState) -> None:
         self.refresh(state.scene)
@@ -61,8 +82,7 @@ class ClassChips(Group):
 
     def _chips(self, scene: Scene) -> list[Any]:
         session, classes, chips = self._session, scene.data.classes, []
-        letters = 30 // len(classes) - 1 if len(classes) > 3 else 10
-        letters = letters if len(classes) <= MOST_NAMED else 0  # the plot's legend then names them
+        letters = self._letters(scene)
         for label, name in enumerate(classes):
             tip = f"Paint class {name} (key {(label + 1) % 10}). Right-click to rename or remove it."
             text = name if len(name) <= letters else name[: letters - 1] + "…" if letters > 3 else ""
