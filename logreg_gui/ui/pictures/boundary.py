@@ -23,7 +23,7 @@ from logreg_gui.ui.plotting.marks import DASHED, DOTTED, Image, Lines, Mark, Sym
 from logreg_gui.ui.plotting.picture import ColourBar, Key, Picture
 from logreg_gui.ui.plotting.ticks import column_axis
 from logreg_gui.ui.state.view_state import ViewState
-from logreg_gui.ui.theme import blend, packed, ramp, rgb
+from logreg_gui.ui.theme import Theme, blend, packed, ramp, rgb
 from logreg_gui.weak_cache import weak_cache
 
 GRID, COARSE_GRID = 113, 48
@@ -53,7 +53,8 @@ def boundary_picture(state: ViewState, width: float, height: float) -> Picture:
     axes = column_axis(table[scene.axes[0]], *frame[:2]), column_axis(table[scene.axes[1]], *frame[2:])
     marks += hand_marks(state, view) + probe_marks(state, view)
     caption = " ".join(filter(None, [about_rings, slice_caption(scene, state.for_export), count_caption(cloud)]))
-    return Picture(frame, axes, marks, (), keys, None, colour_bar(state), caption)
+    bar = None if _shows_claims(state) else colour_bar(state)
+    return Picture(frame, axes, marks, (), keys, None, bar, caption)
 
 
 def _misplaced(state: ViewState) -> tuple[list[Mark], str]:
@@ -124,7 +125,7 @@ def _map(state: ViewState, grid: Slice, z: Array, view: Viewport, avoid: list[Ma
         x, y, coarse = grid.x[::2], grid.y[::2], z[:, ::2, ::2]  # enough for faint lines
         if model.binary:
             lines = level_lines(x, y, coarse[0], map(model.link.predictor, CONTOUR_PROBABILITIES))
-        elif model.one_vs_rest and state.scene.view.binary_boundaries:
+        elif _shows_claims(state):
             return _claims(state, grid, z, frame)
         else:
             lines = level_lines(x, y, model.likelihood.probabilities(coarse).max(axis=0), CONTOUR_PROBABILITIES[2:])
@@ -133,12 +134,22 @@ def _map(state: ViewState, grid: Slice, z: Array, view: Viewport, avoid: list[Ma
     return [Image.of_samples(colours, frame), *regions.probability_lines(lines, state, view, avoid)]
 
 
+def _shows_claims(state: ViewState) -> bool:
+    return bool(state.model and state.model.one_vs_rest and state.scene.view.binary_boundaries)
+
+
+def _contested(theme: Theme) -> str:
+    """The colour of a region that several classes claim. One that none claims has the card's."""
+    return blend(theme.card, theme.ink, 0.4)
+
+
 def _claims(state: ViewState, grid: Slice, z: Array, frame: Frame) -> list[Mark]:
     """One-vs-rest: each class's own boundary, with the regions that no class or several claim."""
     theme, classes = state.theme, grid.model.dataset.classes
     claims = (z > 0).sum(axis=0)
     single = regions.class_ramps(theme)[np.array(classes)[z.argmax(axis=0)], -1]
-    colours = np.where(claims == 1, single, np.where(claims == 0, packed(rgb(theme.card)), packed(rgb(theme.ridge))))
+    none, several = packed(rgb(theme.card)), packed(rgb(_contested(theme)))
+    colours = np.where(claims == 1, single, np.where(claims == 0, none, several))
     lines = [
         Lines(contours(grid.x, grid.y, own, [0.0]), theme.classes[k], 2, dash=DASHED) for own, k in zip(z, classes)
     ]
@@ -162,10 +173,10 @@ def _boundaries(state: ViewState, grid: Slice, z: Array, keys: list[Key]) -> lis
                 grid.boundary(grid.predictor(interaction.probe), scene.view.threshold), theme.warning, 2.2, dash=DASHED
             )
         )
-    if grid.model.one_vs_rest and scene.view.binary_boundaries:
+    if _shows_claims(state):
         keys += [
             Key(text, "", symbol=Symbol("s", 11, fill, theme.muted))
-            for text, fill in (("claimed by none", theme.card), ("by several", theme.ridge))
+            for text, fill in (("claimed by none", theme.card), ("by several", _contested(theme)))
         ]
     return marks
 

@@ -49,7 +49,7 @@ def probe_marks(state: ViewState, view: Viewport) -> list[Mark]:
         marks += _interval(state, model, values, place[0], leading)
     if view.frame.holds(*place):
         text = spelled_chance(log_odds[leading])
-        name = "" if model.binary else f"{model.dataset.class_names[leading]} "
+        name = "p = " if model.binary else f"{model.dataset.class_names[leading]} "
         marks.append(Text(view.places(view.pixels(place) + theme.px(9)), name + text, theme.ink, (0, 0), plate=True))
     return [*marks, Markers(place, Symbol("d", 17, theme.star, theme.ink, 1.6), name="Probe")]
 

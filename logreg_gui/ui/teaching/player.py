@@ -16,7 +16,7 @@ from logreg_gui.scene.history import History
 from logreg_gui.scene.lesson import Lesson, Slide
 from logreg_gui.scene.lesson_history import LessonHistory
 from logreg_gui.ui.panels.improvising import reveal
-from logreg_gui.ui.panels.tools import TOOLS
+from logreg_gui.ui.panels.tools import TOOLS, usual_tool
 from logreg_gui.ui.state.session import Session
 
 NEW_LESSON = Lesson("My lesson", ())
@@ -91,8 +91,7 @@ class LessonPlayer(QObject):
         session.switch_to(self._shown.histories[index])
         session.interact(guess_begun=None, probe=None, pivot=None, selection=session.interaction.selection[:0])
         session.interact(model_camera=slide.model_camera, surface_camera=slide.surface_camera)
-        if slide.tool in TOOLS:
-            session.interact(tool=slide.tool)
+        session.interact(tool=slide.tool if slide.tool in TOOLS else usual_tool(session))
         self._conceal(session.concealed)
 
     def _conceal(self, concealed: bool) -> None:
@@ -119,7 +118,7 @@ class LessonPlayer(QObject):
 
     def back(self) -> None:
         if self.slide and self.slide.asks and not self._session.concealed:
-            self._conceal(True)
+            self.go_to(self.index)
         elif self.index:
             self.go_to(self.index - 1, revealed=True)
 

@@ -56,7 +56,8 @@ class InlineFormulas(QPyTextObject):
         super().__init__()
         self.renderers: list[QSvgRenderer] = []
         self._scale = ENLARGED * QFontInfo(font).pixelSize() / SIZE
-        self._middle = QFontMetricsF(font).xHeight() / 4  # Qt centres an object this far above the baseline
+        self._middle = QFontMetricsF(font).xHeight() / 4  # Qt centres an object's room this far above the baseline
+        self._ascent = QFontMetricsF(font).ascent()
 
     def _extent(self, document: QTextDocument, style: QTextFormat) -> QRectF:
         box = self.renderers[style.intProperty(NUMBER)].viewBoxF()
@@ -67,13 +68,18 @@ class InlineFormulas(QPyTextObject):
 
     def intrinsicSize(self, document: QTextDocument, position: int, style: QTextFormat) -> QSizeF:
         extent = self._extent(document, style)
-        return QSizeF(extent.width(), 2 * max(-extent.top() - self._middle, extent.bottom() + self._middle))
+        # Room asked for above is also taken below, so a formula that fits under the text's ascent asks for none.
+        above = -extent.top() - self._middle if -extent.top() > self._ascent else 0
+        return QSizeF(extent.width(), 2 * max(above, extent.bottom() + self._middle, self._middle))
 
     def drawObject(
         self, painter: QPainter, place: QRectF | QRect, document: QTextDocument, position: int, style: QTextFormat
     ) -> None:
         extent = self._extent(document, style)
-        extent.moveTo(place.left(), place.center().y() + self._middle + extent.top())
+        block = document.findBlock(position)
+        line = block.layout().lineForTextPosition(position - block.position())
+        baseline = place.center().y() - line.height() / 2 + line.ascent()  # Qt draws an object midway up its line
+        extent.moveTo(place.left(), baseline + extent.top())
         self.renderers[style.intProperty(NUMBER)].render(painter, extent)
 
 
