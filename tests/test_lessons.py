@@ -1,46 +1,17 @@
-"""Every shipped slide is run, and what it says is checked. A check may return the figures that the slide must quote."""
+"""Every slide of lessons 1 to 13 is run, and what it says is checked."""
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
-from logreg_gui.analysis.derived import ACCURACY, BEST_WEIGHTS, NAIVE_BAYES, PATH, POSTERIOR, PULLS, QUALITY, STEP, SVM
-from logreg_gui.analysis.quality import assess
+from logreg_gui.analysis.derived import ACCURACY, NAIVE_BAYES, PATH, POSTERIOR, PULLS, QUALITY, STEP, SVM
 from logreg_gui.engine.driver import Ending
-from logreg_gui.scene import edits, files
-from logreg_gui.scene.scene import SolverSpec, Start
-from logreg_gui.ui.teaching.player import shipped_lessons
-from logreg_gui.ui.widgets.formula import typeset
-from tests.scenes import analysed, arrays, from_arrays, having, inferred, solved
+from logreg_gui.scene.scene import Start
+from tests.claims import LESSONS, Claims, close, curve, estimates, gap, outcomes, pin, scores, varied
+from tests.scenes import analysed, arrays, from_arrays, inferred, solved
 
-TOUR, *LESSONS = map(files.load, shipped_lessons())
-SLIDES = {slide.title: slide for lesson in LESSONS for slide in lesson.slides}
-CLAIMS = {}
-close = np.testing.assert_allclose
-
-
-def claim(*titles):
-    return lambda check: CLAIMS.update(dict.fromkeys(titles, check))
-
-
-def varied(r, **changes):
-    return analysed(having(r.scene, **changes))
-
-
-def estimates(r):
-    return inferred(r).estimates[0]
-
-
-def outcomes(r):
-    return [r.outcome(run) for run in r.runs]
-
-
-def gap(r, k=0):
-    return r.runs[k].objective - r.optimum.objective
-
-
-def scores(r, model="Logistic"):
-    return assess(r.model, r[BEST_WEIGHTS], r.scene.view.threshold, r[NAIVE_BAYES], r[SVM]).scores[model]
+SLIDES = [slide for lesson in LESSONS for slide in lesson.slides]
+claim = Claims()
 
 
 def angle(first, second):
@@ -50,25 +21,32 @@ def angle(first, second):
 @claim("From hours to a probability")
 def _(r):
     b, w = estimates(r)
-    assert r.scene.view.slope and r.model.link.derivatives(np.zeros(1), 1.0)[2] == 0.25
-    return f"{-b / w:.1f} hours"
+    return f"{-b / w:.1f} hours", f"{-b / w:.1f}, where"
 
 
-@claim("Why it is a linear model")
+@claim("The sigmoid's slope")
+def _(r):
+    assert r.scene.view.slope
+    return f"at {r.model.link.derivatives(np.zeros(1), 1.0)[2][0]:g}"
+
+
+@claim("Odds and log-odds")
 def _(r):
     assert r.scene.view.scale == "predictor"
     return f"adds {estimates(r)[1]:.1f}"
 
 
-@claim("A regression, until you pick a threshold")
+@claim("From a probability to a verdict")
 def _(r):
     b, w = estimates(r)
-    return f"{r.scene.view.threshold:.0%}", f"{(np.log(4) - b) / w:.1f} hours"
+    return f"{r.scene.view.threshold:g}", f"{(np.log(4) - b) / w:.1f} hours"
 
 
 @claim("Other links")
 def _(r):
-    return f"deviance {inferred(r).deviance:.1f}, against {inferred(varied(r, model__link='logit')).deviance:.1f}"
+    hours, (b, w) = np.linspace(0.5, 5.5), estimates(r)
+    close(ndtri(curve(r, hours)), b + w * hours, atol=1e-6)
+    assert 0 < np.abs(curve(r, hours) - curve(pin(r), hours)).max() < 0.02
 
 
 @claim("Scoring a model")
@@ -82,25 +60,32 @@ def _(r):
     return f"{r.optimum.objective:.2f}"
 
 
-@claim("Confident mistakes cost most")
+@claim("What each point costs")
+def _(r):
+    margins = r.model.problem.predictor(r.optimum.weights)[0] * r.model.problem.targets[0]
+    assert r.scene.view.likelihood and margins.argmin() == arrays(r)[0].sum(axis=1).argmin()
+
+
+@claim("Every point pulls")
 def _(r):
     close(r.model.problem.design @ (r[PULLS].force * r.model.problem.targets[0]), 0, atol=1e-7)
 
 
 @claim("Let the gradient do it")
 def _(r):
-    problem, start = r.model.problem, r.run.weights[0]
-    wrong = problem.design @ (arrays(r)[1] - expit(start @ problem.design))
-    assert outcomes(r) == ["converged"] and problem.at(start - 0.01 * wrong).objective > r.run.objective[0]
+    design, (start, second) = r.model.problem.design, r.run.weights[:2]
+    ascent = design @ (arrays(r)[1] - expit(start @ design))
+    close(r.model.problem.at(start).gradient, -ascent)
+    assert outcomes(r) == ["converged"] and angle(second - start, ascent + 1e-4) < 0.01
 
 
 @claim("The step size")
 def _(r):
     assert outcomes(r) == ["max_iter", "converged"]
-    return f"after {r.runs[0].iterations} steps", f"arrives in {r.runs[1].iterations}"
+    return f"{r.runs[0].iterations} are far too few", f"takes {r.runs[1].iterations} steps"
 
 
-@claim("Too large a step")
+@claim("A larger step still")
 def _(r):
     assert outcomes(r) == ["diverged"] and (np.diff(r.run.objective[::2]) > 0).all()
     return f"η = {r.scene.solver.settings['step']}"
@@ -109,7 +94,8 @@ def _(r):
 @claim("A narrow valley")
 def _(r):
     scaled = varied(r, model__standardize=True, start=Start())
-    return f"for {r.run.iterations} steps", f"it takes {scaled.run.iterations}"
+    assert scaled.run.iterations < r.run.iterations / 2
+    return f"for {r.run.iterations} steps"
 
 
 @claim("Stochastic gradients")
@@ -130,16 +116,15 @@ def _(r):
     assert all(np.linalg.eigvalsh(r.model.problem.hessian(w))[0] > 0 for w in r.run.weights)
 
 
-@claim("Quadratic convergence")
+@claim("Newton against gradient descent")
 def _(r):
     assert gap(r)[3] < gap(r)[2] ** 2 and np.ptp(np.diff(np.log(gap(r, 1)[15:35]))) < 0.05
     return f"{r.runs[0].iterations} steps against {r.runs[1].iterations}"
 
 
-@claim("A full step can diverge")
+@claim("Always the full step")
 def _(r):
-    assert outcomes(r) == ["diverged"]
-    return "falls to {:.1f}, then leaps to {:.1f} and {:.0f}".format(*r.run.objective[3:6])
+    assert outcomes(r) == ["diverged"] and np.sign(np.diff(r.run.objective[:6])).tolist() == [-1, -1, -1, 1, 1]
 
 
 @claim("Halve it until it falls")
@@ -148,7 +133,7 @@ def _(r):
     return f"{r.optimum.objective:.2f}"
 
 
-@claim("Curvature from secants", "The estimate closes in")
+@claim("Curvature from two gradients", "The estimate closes in")
 def _(r):
     early, late = (np.ptp(list(analysed(r.scene, position=k)[STEP].ellipses.values()), axis=1) for k in (1, None))
     assert early[1, 0] == pytest.approx(early[1, 1], rel=0.01) and early[1, 0] > 2 * early[0, 0]
@@ -165,8 +150,8 @@ def _(r):
 
 @claim("What a step costs")
 def _(r):
-    assert r.runs[0].iterations < r.runs[1].iterations and SLIDES["What a step costs"].figure
-    return f"{r.model.problem.size} weights"
+    assert r.runs[0].iterations < r.runs[1].iterations
+    return f"is {r.model.problem.size}"
 
 
 @claim("A perfect split")
@@ -188,20 +173,20 @@ def _(r):
 
 @claim("The penalty is a prior")
 def _(r):
-    return "from {:.1f} to {:.1f}".format(
-        *(np.linalg.norm(x.optimum.weights[1:]) for x in (varied(r, model__strength=1.0), r))
-    )
+    assert r.scene.model.lam > r.scene.pin.scene.model.lam
+    assert np.linalg.norm(estimates(r)[1:]) < np.linalg.norm(estimates(pin(r))[1:]) / 2
 
 
-@claim("The diamond has corners")
+@claim("The L1 penalty")
 def _(r):
     assert r.run.weights[-1, 2] == 0 != r.run.weights[-1, 1]
 
 
 @claim("L1 chooses inputs")
 def _(r):
-    assert r.model.problem.size == 11
-    return f"λ = {r.scene.model.lam:g}, L1 keeps {np.count_nonzero(r.run.weights[-1, 1:])} "
+    kept = [name[5:].replace("_", " ") for name, w in zip(r.scene.data.inputs, estimates(r)[1:]) if w]
+    assert np.count_nonzero(estimates(varied(r, model__strength=3.0))[1:]) > len(kept)
+    return "λ = {:g}, L1 keeps 3: {}, {} and {}.".format(r.scene.model.lam, *kept), f"keeps {len(kept)}"
 
 
 @claim("ADMM splits the work")
@@ -211,12 +196,12 @@ def _(r):
     assert max(values[-1] for values in last.residuals.values()) < 1e-4
 
 
-@claim("No line will do", "Add squares", "Kernels")
+@claim("A ring", "Add squares", "Kernels")
 def _(r):
     return f"{r[ACCURACY]:.0%}"
 
 
-@claim("Overfitting")
+@claim("Degree ten")
 def _(r):
     train, test = scores(r)
     return f"{test.log_loss:.2f} a point, against {train.log_loss:.2f}"
@@ -225,33 +210,45 @@ def _(r):
 @claim("Choosing λ")
 def _(r):
     assert r.scene.model.lam == pytest.approx(r[PATH].best, rel=0.03)
-    return f"λ = {r[PATH].best:.2g}", f"falls to {scores(r)[1].log_loss:.2f}"
+    return f"λ = {r[PATH].best:.2g}", f"least, {r[PATH].loss.min():.2f}"
+
+
+@claim("The final test")
+def _(r):
+    (train, test), (weak_train, weak_test) = scores(r), scores(varied(r, model__strength=0.01))
+    assert weak_train.log_loss < train.log_loss and weak_test.log_loss > test.log_loss
+    return f"loss is {test.log_loss:.2f}"
 
 
 @claim("The odds ratio")
 def _(r):
     w, (low, high) = estimates(r)[1], np.exp(inferred(r).interval)[:, 0, 1]
-    return f"is {w:.2f}", f"by {np.exp(w):.1f}", f"{low:.1f} to {high:.1f}"
+    return f"is {w:.1f}", f"by {np.exp(w):.1f}", f"{low:.1f} to {high:.1f}"
 
 
-@claim("Odds are not risk")
+@claim("Smokers and non-smokers")
 def _(r):
     b, w = estimates(r)
     return (
-        f"exp({w:.1f}) is {np.exp(w):.1f}",
+        f"odds ratio of {np.exp(w):.1f}",
         f"{expit(b + w):.0%} against {expit(b):.0%}: {expit(b + w) / expit(b):.1f} times",
     )
 
 
 @claim("Challenger")
 def _(r):
-    return f"by {np.exp(-estimates(r)[1]):.2f}", f"{arrays(r)[0].min():g} °F", f"{r.model.problem.rows} shuttle"
+    return f"by {np.exp(estimates(r)[1]):.2f}", f"{arrays(r)[0].min():g} °F", f"{r.model.problem.rows} shuttle"
 
 
-@claim("Other things being equal")
+@claim("Bill depth alone", "A second input")
 def _(r):
-    alone = varied(r, data__inputs=("bill_depth_mm",))
-    return f"male by {np.exp(estimates(alone)[1]):.1f}", f"factor is {np.exp(estimates(r)[1]):.1f}"
+    return f" {np.exp(estimates(r)[1]):.1f}"
+
+
+@claim("Comparing inputs")
+def _(r):
+    ratios = np.exp(estimates(r)[1:] * arrays(r)[0].std(axis=0))
+    assert 50 < ratios.min() < ratios.max() < 75
 
 
 @claim("One against the rest")
@@ -263,16 +260,17 @@ def _(r):
 def _(r):
     x, y = arrays(r)
     assert r.model.output_names == ["B", "C"]
+    assert varied(r, model__pivot="B").optimum.nll == pytest.approx(r.optimum.nll)
     assert np.abs(estimates(solved(from_arrays(x[y < 2], y[y < 2]))) - estimates(r)).max() > 0.05
 
 
 @claim("Softmax")
 def _(r):
     assert varied(r, model__multiclass="pivot").optimum.nll == pytest.approx(r.optimum.nll)
-    return f"{r.optimum.nll:.2f} in both"
+    return f"stays {r.optimum.nll:.2f}"
 
 
-@claim("A Gaussian at the mode")
+@claim("A Gaussian at the peak")
 def _(r):
     close(r[POSTERIOR].root.T @ r[POSTERIOR].root @ r.model.problem.hessian(r.optimum.weights), np.eye(2), atol=1e-9)
 
@@ -297,21 +295,21 @@ def _(r):
 
 @claim("More data, less doubt")
 def _(r):
-    few = solved(SLIDES["Average over them"].scene)
+    few = pin(r)
     assert doubt(r, 2, 4.5) < doubt(few, 2, 4.5) / 2.5
     return f"{r.model.problem.rows} points in place of {few.model.problem.rows}"
 
 
 @claim("Model the classes instead")
 def _(r):
-    return f"gets {scores(r, 'Naive Bayes')[0].accuracy:.0%} right", f"regression gets {r[ACCURACY]:.0%}"
+    return f"gets {scores(r, 'Naive Bayes')[0].accuracy:.0%} right", f"a line gets {r[ACCURACY]:.0%}"
 
 
 def disagreement(r):
     return angle(np.diff(r[NAIVE_BAYES].means / r[NAIVE_BAYES].variances, axis=0)[0], estimates(r)[1:])
 
 
-@claim("The same form")
+@claim("Shared variances")
 def _(r):
     assert disagreement(r) > 10
 
@@ -338,14 +336,16 @@ def svm_line(r):
 
 @claim("Support vectors")
 def _(r):
-    close(svm_line(solved(edits.delete_points(r.scene, ~support(r)))), svm_line(r), atol=1e-4)
-    assert r[PULLS].force.min() > 0
-    return f"{support(r).sum()} ringed"
+    whole = pin(r)
+    close(svm_line(r), svm_line(whole), atol=1e-4)
+    assert np.linalg.norm(estimates(r)) < 0.7 * np.linalg.norm(estimates(whole))
+    assert set(r.scene.data.table.ids) == set(whole[SVM].support)
+    return f"{support(whole).sum()} ringed"
 
 
 @claim("A far, mislabelled point")
 def _(r):
-    without = solved(edits.delete_points(r.scene, np.array([0])))
+    without = pin(r)
     assert min(angle(line(r)[1:], line(without)[1:]) for line in (estimates, svm_line)) > 8
 
 
@@ -353,25 +353,9 @@ def _(r):
 def _(r):
     assert scores(r, "SVM")[0].confusion[1, 0] >= 10
     found, balanced = (scores(each)[0].confusion[1, 1] for each in (r, varied(r, model__balanced=True)))
-    return f"the {arrays(r)[1].sum()} rare", f"finds {found}", f"raises that to {balanced}"
+    return f"the {arrays(r)[1].sum()} rare", f"finds only {found}", f"it finds {balanced}"
 
 
-@pytest.mark.parametrize("title", SLIDES)
-def test_a_slide_says_what_is_computed(title):
-    slide = SLIDES[title]
-    quoted = CLAIMS[title](analysed(slide.scene)) or ()
-    for figure in [quoted] if isinstance(quoted, str) else quoted:
-        assert figure in f"{slide.text} {slide.question} {slide.answer}"
-    assert all(typeset(line).svg for line in slide.formula.splitlines())
-
-
-def test_the_course_is_complete_and_the_tour_is_made_of_its_slides():
-    assert len(LESSONS) == 13 and all(3 <= len(lesson.slides) <= 6 for lesson in LESSONS)
-    assert 14 <= len(TOUR.slides) <= 16
-    for slide in TOUR.slides:
-        original = SLIDES[slide.title]
-        assert having(slide, scene__data=original.scene.data) == original
-        assert (
-            solved(having(slide.scene, solvers=(SolverSpec(),))).run.objective[-1]
-            == solved(having(original.scene, solvers=(SolverSpec(),))).run.objective[-1]
-        )
+@pytest.mark.parametrize("slide", SLIDES, ids=lambda slide: slide.title)
+def test_a_slide_says_what_is_computed(slide):
+    claim.check(slide)

@@ -46,9 +46,10 @@ def test_the_tour_runs_on_a_clicker(user):
         seen.add(user.window.slide.title.text())
         user.key("PgDown")
     assert seen == {slide.title for slide in slides}
+    user.key("PgUp")
     user.key("C")
     user.choose("Features", "Polynomial")
-    assert user.results.model.problem.size == 10
+    assert user.results.model.problem.size == 4
     user.key("Esc")
     assert user.window.sidebar.isVisible() and user.session.theme.scale == 1
 
