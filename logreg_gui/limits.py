@@ -15,6 +15,7 @@ MAX_MAGNITUDE = 1e100  # squares of larger values, summed, would overflow
 
 
 def counted(number: int, noun: str) -> str:
+    """Spell a number with its noun, as in "1 row" or "1,200 rows"."""
     return f"{number:,} {noun}" if number == 1 else f"{number:,} {noun}s"
 
 

@@ -31,6 +31,7 @@ def _mesh(x: bytes, y: bytes) -> tuple[Matrix, Matrix]:
 
 
 def joined(lines: Iterable[Matrix | None]) -> Matrix:
+    """Join lines of points × 2 into one, with a row of NaN between them."""
     gap = np.full((1, 2), np.nan)
     pieces = [piece for line in lines if line is not None and len(line) for piece in (line, gap)]
     return np.concatenate(pieces[:-1]) if pieces else NO_LINES

@@ -23,6 +23,8 @@ from logreg_gui.scene.scene import ModelSpec, Start
 
 @dataclass(frozen=True, eq=False)
 class Model:
+    """A dataset, its features and the Problem that they make. It holds no weights, and any thread may read it."""
+
     dataset: Dataset
     features: Features
     problem: Problem

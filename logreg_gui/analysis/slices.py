@@ -15,6 +15,8 @@ from logreg_gui.weak_cache import weak_cache
 
 @dataclass(frozen=True, eq=False)
 class Slice:
+    """A model on a grid of the plotted inputs, with the other inputs held at given values."""
+
     model: Model
     axes: tuple[str, ...]
     others: dict[str, float]

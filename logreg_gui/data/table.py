@@ -147,6 +147,8 @@ class Column:
 
 @dataclass(frozen=True, eq=False)
 class Table:
+    """Named columns of one length. An edit makes a new Table that shares the rest, so any thread may read one."""
+
     columns: tuple[Column, ...]
     ids: NDArray[np.int64]  # ascending; a row keeps its id through every edit
     notes: tuple[str, ...] = ()  # what the reader left out or decided

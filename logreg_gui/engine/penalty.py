@@ -10,6 +10,8 @@ from logreg_gui.engine.arrays import Array, Vector
 
 @dataclass(frozen=True, eq=False)
 class Penalty:
+    """Each vector has an entry for every weight; the intercept's is zero."""
+
     l1: Vector
     l2: Vector
     centre: Vector | None = None  # ADMM pulls its smooth step to a point other than zero

@@ -9,6 +9,8 @@ Values = Mapping[str, Value]
 
 @dataclass(frozen=True)
 class Setting:
+    """One setting of a solver or a feature map. Its control, its option and its checks are made from this."""
+
     name: str
     label: str
     default: Value
@@ -37,4 +39,5 @@ class Setting:
 
 
 def resolved(settings: tuple[Setting, ...], chosen: Values) -> dict[str, Value]:
+    """Return each setting's value: the chosen one, or else its default."""
     return {setting.name: chosen.get(setting.name, setting.default) for setting in settings}

@@ -76,5 +76,7 @@ class Slide(Part, frozen=True):
 
 @dataclass(frozen=True)
 class Lesson:
+    """Slides in order. It is immutable, so any thread may read it."""
+
     title: str
     slides: tuple[Slide, ...]

@@ -14,7 +14,7 @@ VIEW_FIELDS = "scene", "assigned", "iteration", "tool", "model_camera", "surface
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     """The lesson on one side of an edit."""
 
     name: str
@@ -46,8 +46,8 @@ class LessonHistory:
         self.histories = tuple(map(_history_of, self.lesson.slides))
         self.index = 0  # of the current slide
         self.on_screen: History | None = None  # its steps take turns with the lesson's, though it may be no slide's
-        self.past: list[Step] = []
-        self.future: list[Step] = []
+        self.past: list[LessonStep] = []
+        self.future: list[LessonStep] = []
         self._merge: object = None
 
     @property
@@ -135,16 +135,16 @@ class LessonHistory:
         depths = {history: len(history.past) for history in (*self.histories, self.on_screen) if history}
         goes_on = merge is not None and merge == self._merge and self.past[-1].depths == depths
         if not goes_on:
-            self.past.append(Step(name, self.lesson, self.histories, self.index, depths))
+            self.past.append(LessonStep(name, self.lesson, self.histories, self.index, depths))
             del self.past[:-MAX_STEPS]
         self.future.clear()
         self._merge = merge
 
-    def _move(self, source: list[Step], destination: list[Step]) -> None:
+    def _move(self, source: list[LessonStep], destination: list[LessonStep]) -> None:
         if not source:
             return
         step, now = source.pop(), dict(zip(self.histories, self.lesson.slides))
-        destination.append(Step(step.name, self.lesson, self.histories, self.index, step.depths))
+        destination.append(LessonStep(step.name, self.lesson, self.histories, self.index, step.depths))
         slides = (
             _with_view_of(now.get(history, slide), slide) for slide, history in zip(step.lesson.slides, step.histories)
         )

@@ -111,6 +111,8 @@ class Data(Part, frozen=True):
 
 
 class ModelSpec(Part, frozen=True):
+    """The user's choice of features, penalty and likelihood. `analysis.model.Model` is built from it."""
+
     features: str = "linear"
     settings: dict[str, Value] = field(default_factory=dict)  # of the feature maps
     standardize: bool = True
@@ -159,6 +161,8 @@ class SolverSpec(Part, frozen=True):
 
 
 class Start(Part, frozen=True):
+    """Where every solver begins."""
+
     kind: Literal["zero", "random", "custom"] = "zero"
     weights: tuple[Number, ...] = ()
     by_hand: bool = field(default=False, name="held")  # the user is fitting by hand, and the solvers wait

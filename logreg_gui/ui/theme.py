@@ -19,6 +19,8 @@ ASSETS = str(files("logreg_gui_assets")).replace("\\", "/")
 
 @dataclass(frozen=True)
 class Theme:
+    """The colours and sizes of the window, the stage or an export. The defaults are the light theme's."""
+
     window: str = "#f1f3f6"
     card: str = "#ffffff"
     border: str = "#d9dee6"

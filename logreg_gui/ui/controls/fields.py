@@ -29,6 +29,8 @@ WITHOUT_COMMA = " Write it without a comma."
 
 @dataclass(frozen=True)
 class Binding:
+    """How a field reads its value from a Scene, and writes a new one."""
+
     read: Callable[[Scene], Any]
     write: Callable[[Scene, Any], Scene]
     name: str = ""  # the id of a field that is bound to it; by default, the field's own name in lower case
@@ -45,6 +47,8 @@ def at(path: str, default: object = None) -> Binding:
 
 
 class Field(QWidget):
+    """A control that shows and edits one value of the Scene. It hides while `when` is false."""
+
     def __init__(self, session: Session, name: str, binding: Binding | str, when: Condition | None) -> None:
         super().__init__()
         self.session, self.name, self._when = session, name, when

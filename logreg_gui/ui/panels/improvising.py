@@ -19,7 +19,7 @@ def toggle_pin(session: Session) -> None:
     if session.scene.pin:
         session.edit("Unpin", improvising.unpin)
     elif _can_pin(session):
-        session.edit("Pin", partial(improvising.pin, position=_moment(session)))
+        session.edit("Pin", partial(improvising.pin, position=_position(session)))
 
 
 def toggle_beside(session: Session) -> None:
@@ -27,14 +27,14 @@ def toggle_beside(session: Session) -> None:
     pin = session.scene.pin
 
     def change(scene: Scene) -> Scene:
-        pinned = scene if pin else improvising.pin(scene, _moment(session))
+        pinned = scene if pin else improvising.pin(scene, _position(session))
         return improvising.with_pin_beside(pinned, not (pin and pin.beside))
 
     if pin or _can_pin(session):
         session.edit("Move the pin" if pin else "Pin", change)
 
 
-def _moment(session: Session) -> float | None:
+def _position(session: Session) -> float | None:
     """Return the timeline's position, or None once the selected run has ended."""
     state = session.state
     has_ended = (

@@ -57,45 +57,47 @@ Drawing = Callable[[ViewState, float, float], Picture]
 
 
 @dataclass(frozen=True)
-class Chart:
+class PlotSpec:
+    """A row of the catalogue: the function that draws a plot, and the results that it needs."""
+
     drawing: Drawing
     shows: Derived[Any]  # the plot dims while this result is out of date
     overlays: tuple[Derived[Any], ...] = ()
     extras: tuple[Extra, ...] = ()  # each adds to the picture
 
 
-def _with_pin(drawing: Drawing, shows: Derived[Any], pin: Derived[Any], *overlays: Derived[Any]) -> Chart:
-    return Chart(drawing, shows, (*overlays, pin), (pinned.pin_on_a_chart(drawing, pin),))
+def _with_pin(drawing: Drawing, shows: Derived[Any], pin: Derived[Any], *overlays: Derived[Any]) -> PlotSpec:
+    return PlotSpec(drawing, shows, (*overlays, pin), (pinned.pin_on_a_chart(drawing, pin),))
 
 
 OF_ONE_FIT = fan_on_the_map, least_squares_on_the_map, likelihood_bars
 CHARTS = {
-    "boundary": Chart(
+    "boundary": PlotSpec(
         boundary_picture,
         RUNS,
         (*OF_MANY_INPUTS, *OVER_THE_MAP, DIAGNOSTICS, RANKING, PINNED_MAP, FAN),
         (*OF_ONE_FIT, pinned.pin_on_the_map, guesses_on_the_map),
     ),
-    "pinned": Chart(boundary_picture, PINNED_MAP, extras=OF_ONE_FIT),
-    "surface": Chart(
+    "pinned": PlotSpec(boundary_picture, PINNED_MAP, extras=OF_ONE_FIT),
+    "surface": PlotSpec(
         surface_picture,
         LOSS_SURFACE,
         (POSTERIOR, PINNED_RACE, WALD, DRAWS),
         (draws_on_the_surface, pinned.pin_on_the_surface),
     ),
     "convergence": _with_pin(convergence_picture, MEASURES, PINNED_PROGRESS, *REPEATS, THEORY, RATES),
-    "step": Chart(step_picture, STEP),
-    "odds": Chart(odds_picture, COEFFICIENTS),
-    "profile": Chart(profile_picture, PROFILE, (COEFFICIENTS,)),
-    "path": Chart(charts.path_picture, PATH),
-    "validation": Chart(charts.validation_picture, PATH),
-    "fan": Chart(fan_picture, SWEEP),
-    "outcome": Chart(outcome_picture, SWEEP),
-    "map": Chart(map_picture, SWEEP),
+    "step": PlotSpec(step_picture, STEP),
+    "odds": PlotSpec(odds_picture, COEFFICIENTS),
+    "profile": PlotSpec(profile_picture, PROFILE, (COEFFICIENTS,)),
+    "path": PlotSpec(charts.path_picture, PATH),
+    "validation": PlotSpec(charts.validation_picture, PATH),
+    "fan": PlotSpec(fan_picture, SWEEP),
+    "outcome": PlotSpec(outcome_picture, SWEEP),
+    "map": PlotSpec(map_picture, SWEEP),
     "roc": _with_pin(charts.roc_picture, QUALITY, PINNED_QUALITY),
     "calibration": _with_pin(charts.calibration_picture, QUALITY, PINNED_QUALITY),
-    "margins": Chart(charts.margins_picture, QUALITY),
-    "step-cost": Chart(charts.step_cost_picture, RUNS),
+    "margins": PlotSpec(charts.margins_picture, QUALITY),
+    "step-cost": PlotSpec(charts.step_cost_picture, RUNS),
 }
 
 
@@ -147,6 +149,7 @@ def _as_drawn(name: str, state: ViewState) -> ViewState:
 
 
 def draw(plot: Plot, name: str, state: ViewState, dimmed: bool = False) -> Picture:
+    """Show the plot of this name on a widget, and return its picture. Call it on the window's thread."""
     drawn = _as_drawn(name, state)
     chosen = drawing(name, drawn)
     has_bar = chosen is boundary_picture or (chosen is scores_picture and len(drawn.scene.active_classes) <= 3)

@@ -22,6 +22,7 @@ class Cloud:
 
 
 def straightened(scene: Scene) -> bool:
+    """Whether a two-class plot shows the predictor, on which the S-curve is a straight line."""
     return scene.view.scale == "predictor" and scene.positive is not None
 
 

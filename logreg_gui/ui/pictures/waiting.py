@@ -7,6 +7,7 @@ QUESTION_OPEN = "What do you expect?"
 
 
 def waiting(state: ViewState, what: str) -> Picture:
+    """Return the picture for a result that is not there: the open question, why there is no fit, or nothing."""
     if state.concealed:
         return message(QUESTION_OPEN, state.theme)
     has_no_fit = state.results and state.results.trouble

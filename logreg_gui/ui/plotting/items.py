@@ -15,7 +15,7 @@ import pyqtgraph as pg  # isort: skip
 
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.ui.plotting.marks import Area, Image, Lines, Markers, Mesh, Rule, Text, Viewport
-from logreg_gui.ui.plotting.style import MOST_LETTERS, Spot, pen, printable, spot, tinted
+from logreg_gui.ui.plotting.style import MOST_LETTERS, SymbolStyle, pen, printable, spot, tinted
 from logreg_gui.ui.theme import Theme
 
 FAR = 10_000  # pixels; Qt's rasteriser misbehaves well beyond the window
@@ -139,7 +139,7 @@ class MarkersItem(Bounded, pg.ScatterPlotItem):
         self.setPos(0, 0)
         self.surround(pixels, spots[max(spots)].size / 2 + 1)
         # Sprites snap to whole pixels, which shows in a marker that moves alone.
-        self.setData(pos=pixels, useCache=len(pixels) > 2, antialias=True, **dict(zip(Spot._fields, columns)))
+        self.setData(pos=pixels, useCache=len(pixels) > 2, antialias=True, **dict(zip(SymbolStyle._fields, columns)))
 
     def viewRect(self) -> QRectF:
         """pyqtgraph skips the markers outside this, and its own is out of date once the item has moved."""

@@ -35,6 +35,8 @@ class Viewport:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
+    """A line through places, points × 2. Its width is in pixels."""
+
     places: Array  # a row of NaN breaks the line
     colour: str
     width: float = 1.0
@@ -58,6 +60,8 @@ class Rule:
 
 @dataclass(frozen=True, eq=False)
 class Area:
+    """A filled outline, points × 2."""
+
     outline: Array
     colour: str
     alpha: float
@@ -66,6 +70,8 @@ class Area:
 
 @dataclass(frozen=True, eq=False)
 class Image:
+    """Pixels, rows × columns, stretched over a frame."""
+
     pixels: Pixels  # ARGB, bottom row first
     frame: Frame  # of its outer edges
     smooth: bool = True
@@ -80,6 +86,8 @@ class Image:
 
 @dataclass(frozen=True)
 class Symbol:
+    """How a marker looks. Its size is in pixels."""
+
     shape: str  # one of pyqtgraph's
     size: float
     fill: str | None
@@ -89,6 +97,8 @@ class Symbol:
 
 @dataclass(frozen=True, eq=False)
 class Markers:
+    """One symbol at each of the places, points × 2."""
+
     places: Array
     symbol: Symbol
     alpha: float = 1.0
@@ -128,6 +138,7 @@ Mark = Lines | Rule | Area | Image | Markers | Arrow | Text | Mesh
 
 
 def line(*places: tuple[float, float] | Vector) -> Matrix:
+    """Return the places as points × 2."""
     return np.array(places, dtype=float)
 
 

@@ -14,6 +14,8 @@ UNIT = Frame(0, 1, 0, 1)
 
 @dataclass(frozen=True)
 class Axis:
+    """The label and ticks of one axis. Its scale turns a place into the value that it stands for."""
+
     label: str = ""
     ticks: Ticks | None = None  # by default, the scale's
     grid: bool = False
@@ -58,6 +60,8 @@ class ColourBar:
 
 @dataclass(frozen=True, eq=False)
 class Picture:
+    """What a Plot shows, as a value: marks in the units of the frame. It holds no widget."""
+
     frame: Frame = UNIT
     axes: tuple[Axis, Axis] | None = None
     backdrop: Sequence[Mark] = ()  # under the marks: what stays while they move
@@ -81,4 +85,5 @@ class Picture:
 
 
 def message(text: str, theme: Theme) -> Picture:
+    """Return a picture of one line of text."""
     return Picture(marks=[Text((0.5, 0.5), text, theme.muted, size=13)])

@@ -14,6 +14,8 @@ from logreg_gui.ui.plotting.marks import Viewport
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
+    """The mouse over a Plot. Its `place` is in the picture's units."""
+
     pixel: Vector  # from the top left of the area inside the axes
     view: Viewport
     button: Qt.MouseButton = Qt.MouseButton.NoButton

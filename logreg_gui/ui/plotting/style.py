@@ -48,7 +48,7 @@ def pen(theme: Theme, colour: str, width: float, alpha: float = 1.0, dash: tuple
     return result
 
 
-class Spot(NamedTuple):
+class SymbolStyle(NamedTuple):
     """The arguments of pyqtgraph's `drawSymbol`."""
 
     symbol: QPainterPath
@@ -58,10 +58,10 @@ class Spot(NamedTuple):
 
 
 @lru_cache(512)  # a scatter plot keeps its sprites by the identity of these objects
-def spot(symbol: Symbol, scale: float) -> Spot:
+def spot(symbol: Symbol, scale: float) -> SymbolStyle:
     size = symbol.size * {"o": 1.0, "s": 0.9}.get(symbol.shape, 1.15)
     side = 1.2 * size + symbol.edge_width + 1  # with room for the edge
     shape = QTransform.fromScale(size / side, size / side).map(Symbols[symbol.shape])
     edge = QPen(QColor(symbol.edge), symbol.edge_width / side) if symbol.edge else QPen(Qt.PenStyle.NoPen)
     edge.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-    return Spot(shape, side * scale, edge, QBrush(QColor(symbol.fill)) if symbol.fill else QBrush())
+    return SymbolStyle(shape, side * scale, edge, QBrush(QColor(symbol.fill)) if symbol.fill else QBrush())

@@ -29,6 +29,8 @@ def finish(steps: Steps[T]) -> T:
 
 
 class TaskQueue(QObject):
+    """Runs slow tasks one after another, without holding the window. It belongs to the window's thread."""
+
     progressed = Signal()
     emptied = Signal()
     failed = Signal(object)

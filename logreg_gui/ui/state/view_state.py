@@ -42,6 +42,8 @@ class Interaction:
 
 @dataclass(frozen=True, eq=False)
 class ViewState:
+    """All that a picture is drawn from. It is immutable, and made on the window's thread at most once a frame."""
+
     scene: Scene  # the newest; the results may still be those of an earlier one
     results: Results | None
     theme: Theme

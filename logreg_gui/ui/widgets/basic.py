@@ -25,12 +25,14 @@ from logreg_gui.ui.widgets.icons import glyph_icon
 
 
 def explain(widget: QWidget, name: str, tip: str = "") -> None:
+    """Give a widget its tooltip, and its name for screen readers."""
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(tooltip(tip or name))
 
 
 def tooltip(text: str) -> str:
+    """Qt reads a tooltip as HTML, so escape it."""
     return f"<p>{escape(shortened(text, 3_000))}</p>"
 
 
@@ -44,6 +46,7 @@ def literal(text: str) -> str:
 
 
 def label(text: str = "", kind: str = "", wrap: bool = False) -> QLabel:
+    """Return a label whose text is never read as HTML. `kind` names its style."""
     widget = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
     widget.setObjectName(kind)
     if wrap:
@@ -67,6 +70,7 @@ def box(*parts: QWidget | QLayout | None, down: bool = False, spacing: int = 4) 
 
 
 def holder(layout: QLayout) -> QWidget:
+    """Wrap a layout in a widget."""
     widget = QWidget()
     widget.setLayout(layout)
     return widget
