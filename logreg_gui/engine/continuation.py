@@ -24,7 +24,8 @@ MOST_STEPS = 8
 def optima(unpenalised: Problem, penalties: Iterable[Penalty]) -> Iterator[Vector]:
     is_scaled = unpenalised.scaling is None or unpenalised.scaling.is_mild
     is_plain = is_scaled and unpenalised.size < MANY_WEIGHTS and not has_outliers(unpenalised)
-    weights, known = None, None
+    weights: Vector | None = None
+    known: Point | None = None
     for penalty in penalties:
         problem = replace(unpenalised, penalty=penalty)
         found = _continued(unpenalised, problem, known) if known else None
