@@ -36,10 +36,10 @@ from logreg_gui.engine.spectrum import Theory
 from logreg_gui.limits import MAX_SOLVERS
 from logreg_gui.runtime.derived import Derived, IfReady, Previous
 from logreg_gui.scene.edits import meaning, slice_values
+from logreg_gui.scene.framing import visible_frame
 from logreg_gui.scene.improvising import shown_guesses
 from logreg_gui.scene.race import repeat_count
 from logreg_gui.scene.scene import Data, ModelSpec, Scene
-from logreg_gui.scene.sources import visible_frame
 from logreg_gui.scene.variables import has_step, lambda_range
 
 request = attrgetter  # reads a field of the Request

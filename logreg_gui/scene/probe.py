@@ -5,9 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from logreg_gui.scene.edits import slice_values, snapped
+from logreg_gui.scene.framing import CANVAS
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Scene
-from logreg_gui.scene.sources import CANVAS
 
 
 def probe_value(scene: Scene, name: str) -> float:

@@ -12,17 +12,16 @@ from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.guessing import guess_inputs, guess_target
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table, find
-from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_CLASSES, InputError, counted
+from logreg_gui.scene.framing import framed
 from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
 from logreg_gui.scene.originals import read_alike, with_shared_levels
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Data, Grouping, ModelSpec, Sample, Scene, SolverSpec, Start, Term
 from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms
-from logreg_gui.scene.view import Look, View, drawable
+from logreg_gui.scene.view import Look, View
 from logreg_gui.weak_cache import weak_cache
 
-CANVAS = Frame(-4, 4, -4, 4)
 GUESSED = "Guessed that each line stands for several cases:"
 
 
@@ -249,34 +248,6 @@ def describe_edits(data: Data) -> str:
     return ", ".join(
         f"{count:,} {verb}" if k else f"{counted(count, 'point')} {verb}" for k, (count, verb) in enumerate(parts)
     )
-
-
-def _fitted_frame(scene: Scene) -> Frame:
-    table = scene.data.table
-    rows = table.complete_rows(scene.axes)
-    if not rows.any():
-        return CANVAS
-    shown = slice(None) if rows.all() else rows
-    columns = table[scene.axes[0]], table[scene.axes[-1]]
-    x, y = (np.array([-0.4, len(c.levels) - 0.6]) if c.levels else c.values[shown] for c in columns)
-    frame = Frame.around(x, y, 0.09)
-    # Values can be too near zero to be told apart on an axis.
-    across, up = (span if drawable(span + span) else (-1.0, 1.0) for span in (frame[:2], frame[2:]))
-    return Frame(*across, *up)
-
-
-def framed(scene: Scene) -> Scene:
-    """Fit the view to the points."""
-    return changed(scene, "look", replace(scene.look, frame=tuple(_fitted_frame(scene)), score_frame=None))
-
-
-def visible_frame(scene: Scene, aspect: float) -> Frame:
-    """Painted points have one unit on both axes, so circles stay round. A table's axes each have their own."""
-    frame = Frame(*scene.look.frame or CANVAS)
-    if not drawable(frame):
-        frame = _fitted_frame(scene)
-    one_unit = scene.data.original is None and 1 / 4 < frame.width / frame.height < 4
-    return frame.widened(aspect) if one_unit else frame
 
 
 def reseeded(scene: Scene) -> Scene:

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QSplitter
 
 from logreg_gui.analysis.derived import OPTIMUM, RUNS
 from logreg_gui.analysis.verdict import Remedy, Verdict, verdict
+from logreg_gui.scene.framing import framed
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.probe import framed_with_probe, toggle_probe
 from logreg_gui.scene.scene import Scene
-from logreg_gui.scene.sources import framed
 from logreg_gui.ui.panels.boundary_plot import BoundaryPlot
 from logreg_gui.ui.panels.class_chips import ClassChips
 from logreg_gui.ui.panels.improvising import improvise_button

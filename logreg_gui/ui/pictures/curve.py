@@ -12,8 +12,8 @@ from logreg_gui.engine.arrays import Array, Vector
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.plane import Frame
+from logreg_gui.scene.framing import visible_frame
 from logreg_gui.scene.scene import Scene
-from logreg_gui.scene.sources import visible_frame
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import FAN, chance_label, slice_caption, with_all_rows
 from logreg_gui.ui.pictures.cloud import EDGE, class_heights, plotted, shows_proportions, straightened

@@ -9,7 +9,7 @@ from logreg_gui.analysis.contours import contours, joined
 from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.engine.arrays import Array, Indices, Matrix
 from logreg_gui.engine.plane import Frame
-from logreg_gui.scene.sources import visible_frame
+from logreg_gui.scene.framing import visible_frame
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import slice_caption
 from logreg_gui.ui.pictures.cloud import plotted
