@@ -19,8 +19,8 @@ from logreg_gui.engine.optimum import Optimum, find_optimum
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.statistics import covariance_root
+from logreg_gui.scene.originals import differing
 from logreg_gui.scene.scene import Data, Sample
-from logreg_gui.scene.sources import differing
 
 DRAWS, FANNED = 200, 40  # the estimates, and those of them whose boundary is drawn
 SHOW_EVERY, SHOW_AFTER = 10, 0.2  # draws, or seconds

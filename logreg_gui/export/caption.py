@@ -5,9 +5,9 @@ from logreg_gui.engine.features import FEATURE_MAPS
 from logreg_gui.engine.links import LINKS
 from logreg_gui.engine.setting import resolved
 from logreg_gui.limits import counted
+from logreg_gui.scene.originals import describe_edits
 from logreg_gui.scene.race import described_run
 from logreg_gui.scene.scene import MULTICLASS, PENALTIES, Scene
-from logreg_gui.scene.sources import describe_edits
 
 MOST_NAMED = 6
 

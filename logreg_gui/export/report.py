@@ -16,7 +16,7 @@ from logreg_gui.analysis.verdict import collinearity, verdict
 from logreg_gui.engine.arrays import Array, Matrix, Vector
 from logreg_gui.engine.driver import Outcome
 from logreg_gui.limits import counted, first_few
-from logreg_gui.scene.sources import describe_edits
+from logreg_gui.scene.originals import describe_edits
 
 
 def figure(value: float) -> str:

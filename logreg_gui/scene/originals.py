@@ -1,4 +1,4 @@
-"""Keeps a table's unedited original in step with how its columns are read."""
+"""A table's unedited original: keeping it in step with how the columns are read, and comparing with it."""
 
 from dataclasses import replace as replace_fields
 
@@ -6,9 +6,10 @@ import numpy as np
 from msgspec.structs import replace
 
 from logreg_gui.data.reading.recoding import missing_codes, recoded
-from logreg_gui.data.table import Column, Table
-from logreg_gui.limits import MAX_WEIGHTS
+from logreg_gui.data.table import FIRST_PLACED_ID, Column, Rows, Table
+from logreg_gui.limits import MAX_WEIGHTS, counted
 from logreg_gui.scene.scene import Data
+from logreg_gui.weak_cache import weak_cache
 
 
 def read_alike(original: Table, before: Table, after: Table) -> Table:
@@ -52,4 +53,52 @@ def _matched(now: Column, then: Column, values: np.ndarray, old_codes: np.ndarra
     now = replace_fields(now, levels=tuple(levels)) if now.levels else now
     return now, replace_fields(
         now, values=np.append(places, np.nan)[np.nan_to_num(then.values, nan=-1).astype(np.intp)]
+    )
+
+
+def differing(table: Table, original: Table) -> np.ndarray:
+    """Mark the rows that are in both tables, with other values."""
+    if not len(original):
+        return np.zeros(len(table), dtype=bool)
+    first = slice(len(original))
+    if np.array_equal(table.ids[first], original.ids):  # no row was deleted, so none need be looked for
+        added = np.zeros(len(table) - len(original), dtype=bool)
+        return np.append(_unequal(table, first, original, first), added)
+    numbered = original.ids[-1] == len(original) - 1  # then an id is a position
+    rows = np.minimum(table.ids if numbered else np.searchsorted(original.ids, table.ids), len(original) - 1)
+    return _unequal(table, slice(None), original, rows) & (original.ids[rows] == table.ids)
+
+
+def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | Rows) -> np.ndarray:
+    other = np.zeros(len(table.ids[rows]), dtype=bool)
+    for now, then in zip(table.columns, original.columns):
+        if now.values is not then.values:
+            was = then.values[original_rows]
+            if now.levels and then.levels and now.levels != then.levels:
+                # A level is found by its name or, if it was renamed, by its place.
+                positions = {level: k for k, level in enumerate(now.levels)}
+                places = [positions.get(level, k) for k, level in enumerate(then.levels)]
+                was = np.append(places, np.nan)[np.nan_to_num(was, nan=-1).astype(np.intp)]
+            unequal = now.values[rows] != was
+            if then.has_missing:
+                unequal &= ~(np.isnan(now.values[rows]) & np.isnan(was))
+            other |= unequal
+    return other
+
+
+@weak_cache(1)
+def describe_edits(data: Data) -> str:
+    """Say how a loaded table differs from its file, as in "1 point added, 2 deleted"."""
+    if data.original is None or (data.original is data.table and not data.left_out):
+        return ""
+    added = int((data.table.ids >= FIRST_PLACED_ID).sum())
+    counts = {
+        "added": added,
+        "changed": int(differing(data.table, data.original).sum()),
+        "deleted": len(data.original) - len(data.table) + added,
+        "left out": len(data.left_out),
+    }
+    parts = [(count, verb) for verb, count in counts.items() if count]
+    return ", ".join(
+        f"{count:,} {verb}" if k else f"{counted(count, 'point')} {verb}" for k, (count, verb) in enumerate(parts)
     )

@@ -11,16 +11,15 @@ from logreg_gui.data.frequencies import guess_counts, guess_grouping, restating
 from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.guessing import guess_inputs, guess_target
 from logreg_gui.data.presets import PRESETS
-from logreg_gui.data.table import FIRST_PLACED_ID, Rows, Table, find
-from logreg_gui.limits import MAX_CLASSES, InputError, counted
+from logreg_gui.data.table import Table, find
+from logreg_gui.limits import MAX_CLASSES, InputError
 from logreg_gui.scene.framing import framed
 from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
-from logreg_gui.scene.originals import read_alike, with_shared_levels
+from logreg_gui.scene.originals import differing, read_alike, with_shared_levels
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Data, Grouping, ModelSpec, Sample, Scene, SolverSpec, Start, Term
 from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms
 from logreg_gui.scene.view import Look, View
-from logreg_gui.weak_cache import weak_cache
 
 GUESSED = "Guessed that each line stands for several cases:"
 
@@ -59,36 +58,6 @@ def resampled(scene: Scene, sample: Sample | None, seed: int) -> Scene:
     touched = np.union1d(table.ids[theirs], np.setdiff1d(before.ids, table.ids))
     merged = table.take(theirs).joined(fresh.take(~np.isin(fresh.ids, touched)))
     return replace(scene, seed=seed, data=replace(scene.data, table=merged, sample=sample))
-
-
-def differing(table: Table, original: Table) -> np.ndarray:
-    """Mark the rows that are in both tables, with other values."""
-    if not len(original):
-        return np.zeros(len(table), dtype=bool)
-    first = slice(len(original))
-    if np.array_equal(table.ids[first], original.ids):  # no row was deleted, so none need be looked for
-        added = np.zeros(len(table) - len(original), dtype=bool)
-        return np.append(_unequal(table, first, original, first), added)
-    numbered = original.ids[-1] == len(original) - 1  # then an id is a position
-    rows = np.minimum(table.ids if numbered else np.searchsorted(original.ids, table.ids), len(original) - 1)
-    return _unequal(table, slice(None), original, rows) & (original.ids[rows] == table.ids)
-
-
-def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | Rows) -> np.ndarray:
-    other = np.zeros(len(table.ids[rows]), dtype=bool)
-    for now, then in zip(table.columns, original.columns):
-        if now.values is not then.values:
-            was = then.values[original_rows]
-            if now.levels and then.levels and now.levels != then.levels:
-                # A level is found by its name or, if it was renamed, by its place.
-                positions = {level: k for k, level in enumerate(now.levels)}
-                places = [positions.get(level, k) for k, level in enumerate(then.levels)]
-                was = np.append(places, np.nan)[np.nan_to_num(was, nan=-1).astype(np.intp)]
-            unequal = now.values[rows] != was
-            if then.has_missing:
-                unequal &= ~(np.isnan(now.values[rows]) & np.isnan(was))
-            other |= unequal
-    return other
 
 
 def table_data(
@@ -230,24 +199,6 @@ def with_columns(scene: Scene, data: Data) -> Scene:
 
 def reverted(scene: Scene) -> Scene:
     return changed(scene, "data", replace(scene.data, table=scene.data.unedited, left_out=()))
-
-
-@weak_cache(1)
-def describe_edits(data: Data) -> str:
-    """Say how a loaded table differs from its file, as in "1 point added, 2 deleted"."""
-    if data.original is None or (data.original is data.table and not data.left_out):
-        return ""
-    added = int((data.table.ids >= FIRST_PLACED_ID).sum())
-    counts = {
-        "added": added,
-        "changed": int(differing(data.table, data.original).sum()),
-        "deleted": len(data.original) - len(data.table) + added,
-        "left out": len(data.left_out),
-    }
-    parts = [(count, verb) for verb, count in counts.items() if count]
-    return ", ".join(
-        f"{count:,} {verb}" if k else f"{counted(count, 'point')} {verb}" for k, (count, verb) in enumerate(parts)
-    )
 
 
 def reseeded(scene: Scene) -> Scene:

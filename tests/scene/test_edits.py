@@ -5,6 +5,7 @@ from logreg_gui.analysis.derived import ACCURACY
 from logreg_gui.data.generators import GENERATORS, generate
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.scene import edits, history, sources
+from logreg_gui.scene.originals import describe_edits
 from logreg_gui.scene.scene import Sample, Start
 from tests.scenes import from_arrays, having, preset, sample, solved
 
@@ -37,7 +38,7 @@ def test_edits_of_a_table_are_counted_and_reverted():
     scene = edits.add_points(preset("iris"), np.array([1.0]), np.array([1.0]), 0)
     assert scene.data.table["sepal_width"].values[-1] == pytest.approx(3.0573, abs=1e-4)
     scene = edits.remove_class(edits.move_points(scene, np.array([0, 140]), 1, 1), 1)
-    assert sources.describe_edits(scene.data) == "1 point added, 2 changed, 50 deleted"
+    assert describe_edits(scene.data) == "1 point added, 2 changed, 50 deleted"
     assert sources.reverted(scene).data.table is scene.data.original
 
 

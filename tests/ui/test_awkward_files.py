@@ -12,9 +12,11 @@ from PySide6.QtSvg import QSvgGenerator
 
 from logreg_gui.analysis.derived import LOSS_SURFACE
 from logreg_gui.engine.plane import Frame
-from logreg_gui.scene import edits, files, sources
+from logreg_gui.scene import edits, files
 from logreg_gui.scene.checks import check_scene
+from logreg_gui.scene.framing import visible_frame
 from logreg_gui.scene.lesson import Lesson, Slide
+from logreg_gui.scene.originals import describe_edits
 from logreg_gui.ui.plotting.marks import Text
 from logreg_gui.ui.plotting.picture import Axis, Key, Picture
 from logreg_gui.ui.plotting.plot import Plot
@@ -42,7 +44,7 @@ def test_a_degenerate_frame_opens_fitted(user, tmp_path, edges):
 def test_values_that_no_axis_can_tell_apart_are_in_view():
     scene = from_arrays([[0, 1], [5e-324, 2], [0, 3]], [0, 1, 1])
     assert scene.look.frame == pytest.approx((-1, 1, 0.82, 3.18))
-    assert sources.visible_frame(scene, 1.0) == scene.look.frame
+    assert visible_frame(scene, 1.0) == scene.look.frame
 
 
 @pytest.mark.parametrize("right", [0, 5e-324, np.inf, np.nan])
@@ -105,7 +107,7 @@ def test_work_grows_no_faster_than_the_number_of_inputs():
         with cProfile.Profile() as profile:
             scene = from_arrays(np.random.default_rng(0).normal(size=(6, inputs)), [0, 1] * 3)
             check_scene(scene, "$")
-            sources.describe_edits(edits.add_points(scene, np.zeros(1), np.zeros(1), 0).data)
+            describe_edits(edits.add_points(scene, np.zeros(1), np.zeros(1), 0).data)
         return pstats.Stats(profile).total_calls
 
     calls(3)  # whatever is imported on first use

@@ -10,6 +10,8 @@ from logreg_gui.data.generators import GENERATORS, WITH_KAPPA
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import counted
 from logreg_gui.scene import sources
+from logreg_gui.scene.framing import framed
+from logreg_gui.scene.originals import describe_edits
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import MAX_KAPPA, MAX_SAMPLE, MIN_KAPPA, MIN_SAMPLE, Data, Sample, Scene
 from logreg_gui.ui.controls.fields import Binding, Choice, Field, Number, Range
@@ -50,7 +52,7 @@ def sample_setting(name: str, id: str = "") -> Binding:
 def axis(position: int) -> Binding:
     def write(scene: Scene, name: str) -> Scene:
         axes = scene.axes[::-1] if name == scene.axes[1 - position] else changed(scene.axes, str(position), name)
-        return sources.framed(changed(scene, "view.axes", axes))
+        return framed(changed(scene, "view.axes", axes))
 
     return Binding(lambda scene: scene.axes[position], write)
 
@@ -173,7 +175,7 @@ class DataSection(Section):
         revert = Button(
             "Revert", "Go back to the data as loaded", lambda: session.edit("Revert data", sources.reverted)
         )
-        self.add(Note(lambda scene: sources.describe_edits(scene.data), revert))
+        self.add(Note(lambda scene: describe_edits(scene.data), revert))
         self._undo = Button("Undo", "Undo", session.undo, "undo", "Undo")
         self._redo = Button("Redo", "Redo", session.redo, "redo")
         shuffle = Button(

@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QGridLayout, QLineEdit, QWidget
 from logreg_gui.data.reading.recoding import missing_codes
 from logreg_gui.data.table import Column, Table
 from logreg_gui.limits import MAX_WEIGHTS, InputError, counted
-from logreg_gui.scene import sources
 from logreg_gui.scene.choices import ROLES, Choices
+from logreg_gui.scene.framing import framed
 from logreg_gui.scene.scene import Data, Scene
 from logreg_gui.ui.documents.column_list import ColumnList
 from logreg_gui.ui.documents.terms import TermsEditor
@@ -229,7 +229,7 @@ class ColumnsDialog(Dialog):
         names = (*inputs, data.target, *filter(None, [data.counts]))
         some = Table(tuple(data.table[name] for name in names), data.table.ids).take(rows)
         some = some.take(some.complete_rows(inputs))
-        scene = sources.framed(Scene(replace(data, table=some, original=some, inputs=inputs, terms=(), references=())))
+        scene = framed(Scene(replace(data, table=some, original=some, inputs=inputs, terms=(), references=())))
         draw(self.plot, "preview", ViewState(scene, None, self._theme, for_export=True))
 
 

@@ -12,8 +12,8 @@ from logreg_gui.engine.laplace import Posterior
 from logreg_gui.engine.plane import Frame
 from logreg_gui.scene.edits import slice_values
 from logreg_gui.scene.framing import visible_frame
+from logreg_gui.scene.originals import describe_edits
 from logreg_gui.scene.scene import Scene
-from logreg_gui.scene.sources import describe_edits
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.cloud import Cloud, plotted
 from logreg_gui.ui.pictures.handles import hand_marks

@@ -12,7 +12,7 @@ from logreg_gui.data.table import Table
 from logreg_gui.engine.arrays import Indices, Mask, Matrix
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.engine.plane import Frame
-from logreg_gui.scene.sources import describe_edits
+from logreg_gui.scene.originals import describe_edits
 from logreg_gui.ui.pictures import regions
 from logreg_gui.ui.pictures.boundary import GRID, colour_bar
 from logreg_gui.ui.pictures.cloud import Cloud

@@ -25,7 +25,7 @@ def polygon(pixels: Matrix) -> QPolygonF:
     return pg.functions.arrayToQPolygonF(pixels[:, 0], pixels[:, 1]) if len(pixels) else QPolygonF()
 
 
-def shortened(places: Matrix, view: Viewport) -> Matrix:
+def bounded_pixels(places: Matrix, view: Viewport) -> Matrix:
     """Return a line's pixels, with the segments that lead far away cut short but not turned."""
     pixels = (places - (view.frame.left, view.frame.top)) * view.stretch
     if not (np.abs(pixels) > FAR).any():
@@ -58,7 +58,7 @@ class Bounded:
 
 class LinesItem(Bounded, pg.PlotCurveItem):
     def display(self, mark: Lines, view: Viewport, theme: Theme) -> None:
-        pixels = shortened(np.reshape(mark.places, (-1, 2)), view)
+        pixels = bounded_pixels(np.reshape(mark.places, (-1, 2)), view)
         stroke = pen(theme, mark.colour, mark.width, mark.alpha, mark.dash)
         # A thick line that turns back often is five times as fast in segments.
         solid = mark.alpha == 1 and not mark.dash and len(pixels) > 60
