@@ -87,3 +87,12 @@ def test_undo_and_redo_give_back_every_cell_of_a_large_table(seed, monkeypatch):
             move()
             assert cells() == state
     assert stack.scene == first and not stack.document.changed
+
+
+def test_an_edit_after_undo_leaves_nothing_to_redo():
+    stack = history.History(sample())
+    stack.apply("λ", having(stack.scene, model__strength=2.0))
+    stack.undo()
+    stack.apply("Seed", edited := having(stack.scene, seed=7))
+    stack.redo()
+    assert stack.scene == edited

@@ -1,7 +1,10 @@
 """The registry of controls."""
 
+from PySide6.QtGui import QTextDocumentFragment
+
 from logreg_gui.ui.controls import registry
 from logreg_gui.ui.controls.fields import Field
+from logreg_gui.ui.widgets.basic import Button
 
 # Lesson files store these, so none may change.
 STORED = """sample points noise across up reshuffle features degree standardize intercept penalty strength l1_ratio
@@ -18,3 +21,9 @@ def test_every_field_of_the_sidebar_is_on_offer_under_a_lasting_id(user):
     assert offered >= set(STORED.split())
     in_sidebar = {field.id for field in user.window.sidebar.findChildren(Field) if field.isVisible()}
     assert len(in_sidebar) > 20 and in_sidebar <= {id.removeprefix("solver.") for id in offered}
+
+
+def test_a_tooltip_shows_markup_as_it_was_typed(qapp):
+    name = "<b>age</b> &amp; a<b"
+    shown = QTextDocumentFragment.fromHtml(Button("Class", name, lambda: None).toolTip())
+    assert shown.toPlainText() == name
