@@ -44,6 +44,7 @@ class Theme:
     pen: str = "#d1146e"
     answer: str = "#0b6138"
     presenting: bool = False
+    in_handout: bool = False
     scale: float = 1.0  # of text and markers
     weight: float = 1.0  # of lines, on top of that
 
@@ -51,6 +52,11 @@ class Theme:
     def solvers(self) -> tuple[str, ...]:
         """The colours of the race."""
         return tuple(self.solver_colours[place] for place in self.race)
+
+    @property
+    def legend_above(self) -> bool:
+        """Whether a legend stands in a row over its plot, where it covers nothing."""
+        return self.presenting or self.in_handout
 
     def enlarged(self, scale: float) -> "Theme":
         return replace(self, scale=scale)

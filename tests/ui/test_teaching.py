@@ -16,7 +16,7 @@ EMPTY = (-2.0, 2.4)
 def test_a_lesson_hides_its_answer_resets_and_gives_the_users_work_back(user):
     user.click(EMPTY)
     mine, card = user.scene, user.window.slide
-    user.menu("Lessons/6. Separable data and L2")
+    user.menu("Lessons/By topic/6. Separable data and L2")
     assert card.question.text() == "Where is the optimum?" and not card.answer.isVisible()
     assert not marks(user.map, Image) and user.sentence == ""
     user.key("PgDown")

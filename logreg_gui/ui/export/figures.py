@@ -46,7 +46,7 @@ LEAST_PLOT = QSize(170, 120)
 ENLARGED = 1.1  # a figure's text, against the window's
 MOST_GIF_FRAMES = 90
 TITLES = PLOTS | {"validation": "Cross-validation", "profile": "Profile likelihood", "step-cost": "The cost of a step"}
-TITLES |= {"outcome": "Sweep", "map": "Sweep", "fan": "Its runs"}
+TITLES |= {"outcome": "Sweep", "map": "Sweep", "fan": "Runs of the sweep"}
 TITLES |= {name: listing.title for name, listing in LISTINGS.items()}
 
 Places = dict[str, QRectF]  # where each plot goes, with its title and caption
@@ -84,7 +84,8 @@ class Figure:
     def __init__(self, name: str, theme: Theme, places: Places, style: Style | None = None, bare: bool = False) -> None:
         """A bare figure has no titles, axes or captions."""
         self.name, self.style, self._bare = name, style or Style(), bare
-        self.theme = replace(GREYSCALE if self.style.greyscale else theme, scale=ENLARGED, presenting=False)
+        palette = GREYSCALE if self.style.greyscale else theme
+        self.theme = replace(palette, scale=ENLARGED, presenting=False, in_handout=theme.in_handout)
         self._shares = places
         self._whole = QSizeF(
             max(p.right() for p in self._shares.values()), max(p.bottom() for p in self._shares.values())

@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QBuffer, QLocale, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontMetricsF, QPageSize, QPainter, QPdfWriter
 
 from logreg_gui.analysis.goals import wording
 from logreg_gui.export.style import Size, Style
@@ -28,7 +28,7 @@ ROW_OF_TABLE, MOST_TABLE = 15, 400
 MOST_FIGURE = 760
 TABLE = "coefficient table"  # it gets a row to itself
 PLOT_FONT = 7.5  # points
-THEME = THEMES["light"]
+THEME = replace(THEMES["light"], in_handout=True)
 
 
 @dataclass(frozen=True)
@@ -52,6 +52,11 @@ def _paragraphs(slide: Slide, number: int, answers: bool) -> Iterator[Paragraph]
     if lines:
         formulas = [piece for line in lines for piece in (Piece("\n"), Piece(line, line, inline=False))][1:]
         yield Paragraph(Prose(formulas, body, THEME.ink, Qt.AlignmentFlag.AlignHCenter))
+    for spec in slide.scene.solvers:
+        if spec.code and not slide.text_only:
+            fixed = _font(12)
+            fixed.setFamily(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family())
+            yield Paragraph(Prose([Piece((spec.draft or spec.code.text).rstrip().expandtabs(4))], fixed, THEME.ink))
     if slide.goals:
         yield Paragraph(Prose([Piece(f"Goals: {'; '.join(map(wording, slide.goals))}.")], body, THEME.ink))
     if slide.asks:
@@ -129,7 +134,9 @@ def _write_slide(pages: Pages, slide: Slide, number: int, answers: bool, style: 
         slide = slide.without_work
     paragraphs = list(_paragraphs(slide, number, answers))
     concealed = (slide.asks or slide.scene.view.hidden) and not answers
-    figure = None if slide.text_only else _figure(slide, concealed, pages.room.width(), style)
+    has_not_run = all(spec.code and not spec.code.allowed for spec in slide.scene.solvers)
+    is_blank = has_not_run and plots_of(slide, concealed) == ["convergence"]
+    figure = None if slide.text_only or is_blank else _figure(slide, concealed, pages.room.width(), style)
     height = sum(map(pages.height_of, paragraphs)) + (figure.size.height() if figure else 0)
     pages.make_room(height if height <= pages.room.height() else ROW_OF_PLOTS / 3)
     for paragraph in paragraphs:
@@ -153,9 +160,7 @@ def handout(lesson: Lesson, answers: bool, style: Style) -> Steps[bytes]:
     pdf.setTitle(title)
     with QPainter(pdf) as painter:
         pages = Pages(pdf, painter, printable(f"{title} (with answers)" if answers else title))
-        list(pages.write(Paragraph(Prose(title, _font(24, bold=True), THEME.ink), 14)))
-        for k, slide in enumerate(lesson.slides):
-            yield from reporting(_write_slide(pages, slide, k + 1, answers, style), k / len(lesson.slides))
+        list(pages.write(Paragraph(Prose(title, _font(24, bold=True), THEME.ink), 2)))
         credits = dict.fromkeys(
             f"{data.title}: {data.credit}"
             for data in (s.scene.data for s in lesson.slides if not s.text_only)
@@ -163,6 +168,9 @@ def handout(lesson: Lesson, answers: bool, style: Style) -> Steps[bytes]:
         )
         for credit in credits:
             list(pages.write(Paragraph(Prose([Piece(credit)], _font(10), THEME.muted), 2)))
+        pages.top += 2 * GAP
+        for k, slide in enumerate(lesson.slides):
+            yield from reporting(_write_slide(pages, slide, k + 1, answers, style), k / len(lesson.slides))
     return bytes(buffer.data().data())
 
 

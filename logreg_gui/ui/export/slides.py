@@ -11,7 +11,7 @@ from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.export.figures import Figure, Places
 from logreg_gui.ui.pictures.catalogue import in_view, sweep_plots
-from logreg_gui.ui.stage.stage import visible_panels
+from logreg_gui.ui.stage.stage import is_about_solvers, visible_panels
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.tasks import Steps
 from logreg_gui.ui.state.view_state import Interaction, ViewState
@@ -53,7 +53,10 @@ def grid(rows: list[list[str]], width: float, row_height: float) -> Places:
 
 
 def state_of(slide: Slide, theme: Theme, concealed: bool = False) -> ViewState:
-    interaction = Interaction(model_camera=slide.model_camera, surface_camera=slide.surface_camera)
+    hides_paths = not is_about_solvers(slide.scene, slide)
+    interaction = Interaction(
+        hides_paths=hides_paths, model_camera=slide.model_camera, surface_camera=slide.surface_camera
+    )
     scene = changed(slide.scene, "view.hidden", False)  # `concealed` decides
     return ViewState(scene, None, theme, slide.iteration, interaction, concealed)
 

@@ -46,9 +46,11 @@ def odds_picture(state: ViewState, width: float, height: float) -> Picture:
     marks: list[Mark] = [Lines(line((0, frame.bottom), (0, frame.top)), theme.muted, 1, dash=DASHED)]
     marks += (Lines(line((a, y), (b, y)), theme.classes[0], 2.4) for a, b, y in zip(low, high, rows))
     marks.append(Markers(np.column_stack([middle, rows]), Symbol("o", 10, theme.classes[0], theme.card)))
-    if height / frame.height >= theme.px(ROW_WITH_VALUE):
-        places = ((x, y) for x, y in zip(middle, rows) if abs(x) < 100)
-        marks += (Text((x, y), _ratio(10**x), theme.ink, (0.5, 1.3), plate=True) for x, y in places)
+    is_above = height / frame.height >= theme.px(ROW_WITH_VALUE)
+    places, anchor = (middle, (0.5, 1.3)) if is_above else (high, (-0.2, 0.5))
+    for value, x, y in zip(middle, places, rows):
+        if abs(value) < 100 and (is_above or state.needs_legend):
+            marks.append(Text((x, y), _ratio(10**value), theme.ink, anchor, plate=is_above))
     are_odds, are_numbers = level_terms(model)[terms], number_terms(model)[terms]
     if per_sd and are_numbers.any():
         label = "odds ratio per SD" if are_numbers.all() else "odds ratio per SD or level"

@@ -38,7 +38,8 @@ def curve_picture(state: ViewState, width: float, height: float) -> Picture:
     across = visible_frame(scene, width / height)[:2]
     heights = np.zeros(1) if shows_proportions(scene) else class_heights(scene)
     compared = [scene, scene.pin.scene] if scene.pin else [scene]
-    margin = 0.35 if any(each.view.least_squares and each.positive for each in compared) else 0.08  # a line goes beyond
+    has_line = any(each.view.least_squares and each.positive for each in compared)
+    margin = 0.35 if has_line else 0.08  # least squares goes beyond 0 and 1
     frame = Frame(
         *across, *((-1.15 * EDGE, 1.15 * EDGE) if straightened(scene) else (min(heights.min(), 0) - margin, 1 + margin))
     )
@@ -64,7 +65,7 @@ def curve_picture(state: ViewState, width: float, height: float) -> Picture:
     rising = (
         model is None or not model.binary or np.diff(grid.predictor(state.shown.run.weights[-1])[0, 0, [0, -1]]) > 0
     )
-    return Picture(frame, axes, marks, (), keys, (0 if rising else 1, 0.8), caption=caption)
+    return Picture(frame, axes, marks, (), keys, (0 if rising else 1, 1 if has_line else 0.8), caption=caption)
 
 
 def _about_points(scene: Scene) -> str:

@@ -54,7 +54,8 @@ def draws_on_the_surface(picture: Picture, state: ViewState, view: Viewport) -> 
         if outside := int((~view.frame.holds(*places.T)).sum()):
             words.append(f"{outside} out of view.")
         if not draws.is_bootstrap and wald and wald.holds:
-            words.append("Dots centre on the truth, the ellipse on this sample.")
+            dots = "on the truth" if state.scene.model.lam == 0 else "on the truth as the penalty shrinks it"
+            words.append(f"Dots centre {dots}, the ellipse on this sample.")
     if wald and wald.holds:
         root = plane.project(wald.root)
         marks.append(Lines(ellipse(plane.project(wald.centre), root.T @ root, RADIUS_95), theme.ink, 2))

@@ -42,7 +42,7 @@ def fan_picture(state: ViewState, width: float, height: float) -> Picture:
     if (sweep := shown_sweep(state, 1)) is None:
         return waiting(state, "The sweep")
     name = sweep.grid.names(state.shown.scene)[sweep.grid.runs[0]]
-    return _fan(sweep, name, outcome_of(state.scene), state.scene.view.log_clock, state.for_export, state.theme)
+    return _fan(sweep, name, outcome_of(state.scene), state.scene.view.log_clock, state.needs_legend, state.theme)
 
 
 @weak_cache(1)

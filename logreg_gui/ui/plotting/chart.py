@@ -30,7 +30,7 @@ def room(size: QSize, theme: Theme, axes: bool, bar: bool, left: float = 0, righ
     area = QRectF(0, 0, size.width(), size.height())
     if axes:
         right = max(theme.px(BAR_MARGIN), right) if bar else theme.px(8)
-        area.adjust(max(theme.px(56), left), theme.px(ROW if theme.presenting else 6), -right, -theme.px(40))
+        area.adjust(max(theme.px(56), left), theme.px(ROW if theme.legend_above else 6), -right, -theme.px(40))
     return QRectF(area.x(), area.y(), max(area.width(), 10), max(area.height(), 10))
 
 
@@ -121,7 +121,7 @@ class Chart(pg.PlotItem):
         if moved:
             self._lay_out(picture, size, theme)
         changed = self._marks.display([*picture.backdrop, *picture.marks], self.view, theme)
-        in_row = picture.legend if theme.presenting and picture.axes else ()
+        in_row = picture.legend if theme.legend_above and picture.axes else ()
         moved |= self.legend_row.display_above(in_row, self.area, size.width(), theme)
         inside = replace(picture, legend=()) if self.legend_row.isVisible() else picture
         changed |= self.legend.display(inside, self.view, theme)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtWidgets import QMainWindow
 
@@ -42,8 +43,13 @@ def lesson_commands(
     def export(answers: bool) -> None:
         exporter.handout(player.lesson or player.draft.lesson, answers)
 
+    def opener(menu: str, path: Path) -> Command:
+        return Command(menu, _title(path.stem), partial(documents.open_shipped, path))
+
+    tour, *topics = shipped_lessons()
     return [
-        *(Command("Lessons", _title(path.stem), partial(documents.open_shipped, path)) for path in shipped_lessons()),
+        opener("Lessons", tour),
+        *(opener("Lessons/By topic", path) for path in topics),
         Command("Lessons", "-"),
         Command("Lessons", "Next slide", player.forward, "PgDown"),
         Command("Lessons", "Previous slide", player.back, "PgUp"),
