@@ -147,7 +147,7 @@ def main(seed, count, folder):
     faulthandler.enable()
     application()
     user, errors, opened, faulty = User(), [], 0, 0
-    user.session.failed.connect(errors.append)
+    user.session.feed.failed.connect(errors.append)
     for path, changes in mutants(seed, count, folder):
         print(path.name, changes, flush=True)  # first, in case of a crash
         faulthandler.dump_traceback_later(MOST_SECONDS, exit=True)

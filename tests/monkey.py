@@ -3,6 +3,7 @@
 python -m tests.monkey SEED ACTIONS
 """
 
+import faulthandler
 import os
 import random
 import sys
@@ -29,13 +30,13 @@ from PySide6.QtWidgets import (
 )
 
 from logreg_gui.analysis.derived import COEFFICIENTS, QUALITY
-from logreg_gui.analysis.results import analyse
+from logreg_gui.analysis.results import Request, analyse
 from logreg_gui.engine.solvers.own.code import TEMPLATE
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.window import faults
 from logreg_gui.ui.window.launch import application
-from tests.scenes import DATA, as_shown
+from tests.scenes import DATA
 from tests.user import LEFT, MIDDLE, RIGHT, User, scroll, spin
 
 BURST = 40
@@ -189,7 +190,7 @@ class Monkey:
 
     def check_results(self):
         shown = self.session.results
-        fresh = analyse(as_shown(self.session.scene))
+        fresh = analyse(Request(self.session.scene, shown.request.also))
         assert str(shown.trouble) == str(fresh.trouble)
         for ours, theirs in zip(shown.runs, fresh.runs, strict=True):
             np.testing.assert_allclose(ours.weights, theirs.weights, rtol=1e-9)
@@ -216,6 +217,7 @@ def main(seed, actions):
             print("After", monkey.trail[-6:], "".join(traceback.format_exception(error, limit=-7)), flush=True)
         return "A fault"
 
+    faulthandler.enable()
     application()
     warnings.simplefilter("error", RuntimeWarning)
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)

@@ -129,3 +129,10 @@ def test_a_renamed_class_that_became_an_input_can_be_saved_and_reverted(names):
     for saved in sources.with_columns(scene, data), as_released:
         opened = files.decode(files.encode(saved), "t")
         assert texts(sources.reverted(opened).data.table["old"]) == [names[k] for k in (0, 1, 1, 0)]
+
+
+def test_very_many_names_are_sorted_and_stay_with_their_rows(monkeypatch):
+    monkeypatch.setattr("logreg_gui.data.reading.categories.MOST_SPELLINGS", 3)
+    column = column_of("c7", "B2", "a9", " B2", "Ωmega", "c7")
+    assert column.levels == ("a9", "B2", "c7", "Ωmega")
+    assert_array_equal(column.values, [2, 1, 0, 1, 3, 2])

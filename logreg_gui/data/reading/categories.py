@@ -3,9 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator, Sequence
-from heapq import merge
 from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 
@@ -15,6 +13,7 @@ from logreg_gui.data.table import Column, folded
 
 _NO, _YES = {"0", "no", "n", "false", "f"}, {"1", "yes", "y", "true", "t"}
 SYNONYMS = ((_NO, _YES), ({"f", "female"}, {"m", "male"}))  # two classes, each with its spellings
+MOST_SPELLINGS = 50_000
 SHORT_WORDS = {"no", "y", "n", "t", "f", "m", "ja", "si", "sí", "ok", "up", "on"}
 
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ð": "d", "ı": "i"})
@@ -46,7 +45,9 @@ def as_categories(name: str, cells: Cells, order: Sequence[str] | None, progress
     counts = [*cells.counts[codes].tolist(), *number_counts.tolist()]
 
     note = None
-    if order is None:
+    if order is None and len(texts) > MOST_SPELLINGS:
+        levels, level_of_text = _names(texts, progress)
+    elif order is None:
         levels, level_of_text = _levels(texts, counts, progress)
         if merged := [(text, levels[k]) for text, k in zip(texts, level_of_text) if text != levels[k]]:
             note = ", ".join(f"{quoted(text)} is read as {quoted(level)}" for text, level in merged[:3])
@@ -64,32 +65,42 @@ def as_categories(name: str, cells: Cells, order: Sequence[str] | None, progress
     return Column(name, values, tuple(levels), note=note)
 
 
+def _names(texts: list[str], progress: Progress) -> tuple[list[str], list[int]]:
+    """So many texts are names or IDs, and no model's levels. Sort them by their first letters, and merge none."""
+    seen: dict[str, int] = {}
+    places, keys = [], []
+    for start in range(0, len(texts), BATCH):
+        progress(start / len(texts))
+        places.append(np.array([seen.setdefault(text, len(seen)) for text in texts[start : start + BATCH]]))
+    names = np.array(list(seen), dtype=object)
+    for start in range(0, len(names), BATCH):
+        progress(1.0)
+        keys.append(np.array([text.lower().encode(errors="replace") for text in names[start : start + BATCH]], "S32"))
+    order = np.argsort(np.concatenate(keys))
+    return names[order].tolist(), np.argsort(order)[np.concatenate(places)].tolist()
+
+
 def _levels(texts: list[str], counts: list[int], progress: Progress) -> tuple[list[str], list[int]]:
     """Return the levels, each named by its commonest spelling, and the level of each text."""
     levels: list[str] = []
     level_of_text = [0] * len(texts)
-    for group in _groups(texts, counts, progress):
+    for group in _groups(texts, counts):
         for position in group:
             level_of_text[position] = len(levels)
         levels.append(texts[max(group, key=counts.__getitem__) if len(group) > 1 else group[0]])
         if len(levels) % BATCH == 0:
-            progress(0.5 + 0.5 * len(levels) / len(texts))
+            progress(len(levels) / len(texts))
     return levels, level_of_text
 
 
-def _groups(texts: list[str], counts: list[int], progress: Progress) -> Iterator[list[int]]:
-    """Yield the positions of the texts that make each level. One sort of a million names would freeze the window."""
-    keys: list[str] = []
-    pieces = []
-    for start in range(0, len(texts), BATCH):
-        progress(0.5 * start / len(texts))
-        keys += map(dictionary_key, texts[start : start + BATCH])
-        pieces.append(sorted(zip(keys[start:], range(start, len(keys)))))
+def _groups(texts: list[str], counts: list[int]) -> Iterator[list[int]]:
+    """Yield the positions of the texts that make each level."""
+    keys = list(map(dictionary_key, texts))
     if len(keys) < 50 and (classes := are_synonyms(set(keys))):
         yield from ([k for k, key in enumerate(keys) if key in spellings] for spellings in classes)
         return
-    for key, members in groupby(merge(*pieces), itemgetter(0)):
-        group = [position for _, position in members]
+    for key, members in groupby(sorted(range(len(keys)), key=keys.__getitem__), keys.__getitem__):
+        group = list(members)
         if len(group) > 1 and _case_matters(key, [texts[k] for k in group], [counts[k] for k in group]):
             for spelling in sorted({texts[k] for k in group}, key=str.swapcase):
                 yield [k for k in group if texts[k] == spelling]
