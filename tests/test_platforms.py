@@ -14,6 +14,7 @@ from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files
 from logreg_gui.scene.sources import opening_scene
+from logreg_gui.scene.writing import write_bytes
 from logreg_gui.ui.teaching.player import shipped_lessons
 from logreg_gui.ui.window import launch
 
@@ -35,7 +36,7 @@ def test_a_file_that_another_program_holds_is_named_and_kept(tmp_path):
     path = tmp_path / "table.csv"
     path.write_bytes(b"old")
     with path.open("rb"), pytest.raises(InputError, match=r"table\.csv: another program has it open"):
-        files.write_bytes(path, b"new")
+        write_bytes(path, b"new")
     assert [each.read_bytes() for each in tmp_path.iterdir()] == [b"old"]
 
 
@@ -49,7 +50,7 @@ def test_saving_outlasts_a_virus_scanner(tmp_path, monkeypatch):
 
     monkeypatch.setattr(Path, "replace", replace)
     monkeypatch.setattr(sys, "platform", "win32")
-    files.write_bytes(tmp_path / "scene", b"new")
+    write_bytes(tmp_path / "scene", b"new")
     assert (tmp_path / "scene").read_bytes() == b"new"
 
 

@@ -13,6 +13,7 @@ from logreg_gui.export.tables import delimited, exact
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files
 from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.writing import write_bytes
 
 USAGE = "logreg-gui check LESSON HAND-IN... [--json] [-o OUT.csv]"
 Marked = list[tuple[str, Marks]]
@@ -40,7 +41,7 @@ def check(words: list[str]) -> int:
     else:
         print(_printed(lesson, marked))
     if args.out:
-        files.write_bytes(args.out, delimited(_as_rows(lesson, marked)).encode("utf-8-sig"))
+        write_bytes(args.out, delimited(_as_rows(lesson, marked)).encode("utf-8-sig"))
     return 0
 
 

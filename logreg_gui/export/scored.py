@@ -10,7 +10,7 @@ from logreg_gui.data.reading import read_table
 from logreg_gui.data.reading.progress import Progress
 from logreg_gui.export.tables import prediction_columns, with_columns, write_rows
 from logreg_gui.limits import InputError
-from logreg_gui.scene.files import readable_name
+from logreg_gui.scene.writing import readable_name
 
 SEPARATED = "The classes separate, so these come from the last iterate and are overconfident. Add a penalty."
 

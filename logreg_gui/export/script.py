@@ -20,9 +20,9 @@ from logreg_gui.engine.scaling import Scaling
 from logreg_gui.engine.terms import Terms, Transform
 from logreg_gui.export.script_fitting import array, fitting, suits_library
 from logreg_gui.limits import InputError
-from logreg_gui.scene.files import atomic
 from logreg_gui.scene.originals import describe_edits
 from logreg_gui.scene.scene import ModelSpec
+from logreg_gui.scene.writing import atomic
 
 MOST_INLINE = 5_000  # numbers; a larger table goes in a file beside the script
 AGREEMENT = 1e-5  # between the script's probabilities and the app's

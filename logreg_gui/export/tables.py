@@ -20,8 +20,8 @@ from logreg_gui.engine.names import distinct
 from logreg_gui.export import sweep
 from logreg_gui.export.report import coefficient_rows
 from logreg_gui.runtime.derived import Derived
-from logreg_gui.scene.files import atomic
 from logreg_gui.scene.originals import describe_edits, differing
+from logreg_gui.scene.writing import atomic
 
 Rows = Sequence[Sequence[str]]
 NEEDS: dict[str, tuple[Derived[Any], ...]] = {

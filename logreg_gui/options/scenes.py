@@ -25,6 +25,7 @@ from logreg_gui.scene.paths import changed
 from logreg_gui.scene.race import own_solver, solver_of, with_run_seeds
 from logreg_gui.scene.scene import Data, Scene, SolverSpec
 from logreg_gui.scene.terms import plain_terms
+from logreg_gui.scene.writing import readable_name
 
 MODEL_OPTIONS = (
     "features",
@@ -114,7 +115,7 @@ def open_content(options: Options, progress: Progress = lambda _: None) -> tuple
     if names_table(options):
         table = read_table(options.file, options.sheet, progress, options.header)
         try:
-            scene = table_scene(table, files.readable_name(options.file), options)
+            scene = table_scene(table, readable_name(options.file), options)
         except InputError as error:
             raise UnfitTableError(error, table) from None
         return scene, guesses(scene, options)

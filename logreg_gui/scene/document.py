@@ -10,6 +10,7 @@ from logreg_gui.scene import files
 from logreg_gui.scene.files import Content
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.writing import readable_name
 
 Stamp = tuple[int, int, int]  # changes whenever a file is written
 
@@ -48,7 +49,7 @@ class Document:
     @property
     def name(self) -> str:
         if self.path:
-            return files.readable_name(self.path)
+            return readable_name(self.path)
         return self.content.title if isinstance(self.content, Lesson) else self.content.data.title
 
     @property

@@ -1,14 +1,10 @@
 """Scene and lesson files: versioned JSON that holds its own data. docs/files.md describes the format."""
 
 import binascii
-import os
-import sys
-import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from glob import escape
+from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 import numpy as np
@@ -28,6 +24,7 @@ from logreg_gui.scene.race import with_run_seeds
 from logreg_gui.scene.scene import Data, Pin, Scene
 from logreg_gui.scene.variables import LAMBDA
 from logreg_gui.scene.view import TABS, Look, SweepSpec, Swept
+from logreg_gui.scene.writing import readable_name, write_bytes
 
 Content = Scene | Lesson
 
@@ -108,11 +105,6 @@ def suffix_for(content: Content) -> str:
     return SCENE_SUFFIX if isinstance(content, Scene) else LESSON_SUFFIX
 
 
-def readable_name(path: Path) -> str:
-    """A file's name need not be valid text, and a title must be."""
-    return os.fsencode(path.name).decode(errors="replace")
-
-
 def encode(content: Content) -> bytes:
     tables: list[Table] = []
 
@@ -165,50 +157,6 @@ def load(path: Path) -> Content:
     except OSError as error:
         raise InputError(f"Could not read {readable_name(path)}: {error.strerror or error}.") from error
     return decode(text, readable_name(path))
-
-
-def write_bytes(path: Path, content: bytes) -> None:
-    with atomic(path) as file:
-        file.write(content)
-
-
-@contextmanager
-def atomic(path: Path) -> Iterator[BinaryIO]:
-    """Write beside the file and then swap, so that it is always the old one or the new one, whole."""
-    path = Path(os.path.realpath(path))
-    prefix = f".{path.name[:50]}"  # the whole name may be as long as a name can be
-    draft = path.with_name(f"{prefix}.{os.getpid()}.part")
-    try:
-        if path.exists() and not os.access(path, os.W_OK):
-            raise PermissionError("the file is read-only")
-        for left_by_a_crash in path.parent.glob(f"{escape(prefix)}.[0-9]*.part"):
-            with suppress(OSError):  # on Windows, another window may have it open
-                left_by_a_crash.unlink()
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        with suppress(FileNotFoundError):
-            draft.chmod(path.stat().st_mode)  # a private file stays private
-        _replace(draft, path)
-    except OSError as error:
-        raise InputError(f"Could not write {readable_name(path)}: {error.strerror or error}.") from error
-    finally:
-        with suppress(OSError):
-            draft.unlink()
-
-
-def _replace(draft: Path, path: Path) -> None:
-    """Windows replaces no file that is open. A virus scanner lets go in a moment; a spreadsheet does not."""
-    for pause in 0.01, 0.04, 0.15, 0.4:
-        try:
-            draft.replace(path)
-            return
-        except PermissionError:
-            if sys.platform != "win32" or path.is_dir():
-                raise
-            time.sleep(pause)
-    raise PermissionError("another program has it open")
 
 
 def _encode_value(value: Code | np.ndarray) -> object:

@@ -20,6 +20,7 @@ from logreg_gui.scene import files
 from logreg_gui.scene.document import Document, Stamp
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import PENALTIES, Scene
+from logreg_gui.scene.writing import write_bytes
 
 MOST_ENTRIES = 100
 MOST_WITH_ONLY_SETTINGS = 20  # counted apart, so that a lecture's what-ifs never push out a painting
@@ -82,8 +83,8 @@ def write(stem: Path, document: Document, when: float | None = None) -> Entry:
         path=os.fsencode(document.path) if document.path else None,
         stamp=document.stamp,
     )
-    files.write_bytes(stem.with_suffix(summary.suffix), text)
-    files.write_bytes(stem.with_suffix(".json"), msgspec.json.encode(summary))  # last, since it makes the entry count
+    write_bytes(stem.with_suffix(summary.suffix), text)
+    write_bytes(stem.with_suffix(".json"), msgspec.json.encode(summary))  # last, since it makes the entry count
     return Entry(stem, summary)
 
 

@@ -14,9 +14,10 @@ from logreg_gui.limits import InputError
 from logreg_gui.scene import sources
 from logreg_gui.scene.choices import choices_of, guessed_choices
 from logreg_gui.scene.document import Document
-from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX, readable_name
+from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Data
+from logreg_gui.scene.writing import readable_name
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.documents.manager import Documents

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 from logreg_gui.runtime.background import Progress
 from logreg_gui.scene import files
 from logreg_gui.scene.document import Document, stamp_of
-from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX, Content, readable_name
+from logreg_gui.scene.files import LESSON_SUFFIX, SCENE_SUFFIX, Content
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.recovery import Entry
+from logreg_gui.scene.writing import readable_name
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.autosave import Autosave
 from logreg_gui.ui.documents.recover import RecoverDialog, when

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings, QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
-from logreg_gui.scene.files import readable_name
+from logreg_gui.scene.writing import readable_name
 from logreg_gui.ui.widgets.notice import Offer
 
 MOST_RECENT = 8

@@ -14,8 +14,8 @@ from logreg_gui.export import PLOTS, TABLES
 from logreg_gui.export.scored import score_file, write_predictions
 from logreg_gui.export.tables import NEEDS, write_table
 from logreg_gui.runtime.derived import Derived
-from logreg_gui.scene.files import readable_name, write_bytes
 from logreg_gui.scene.lesson import Lesson
+from logreg_gui.scene.writing import readable_name, write_bytes
 from logreg_gui.ui.documents.paths import ask_open_path, ask_save_path
 from logreg_gui.ui.export.figures import Figure, layout
 from logreg_gui.ui.export.gif import write_gif

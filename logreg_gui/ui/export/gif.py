@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtGui import QImage
 
-from logreg_gui.scene.files import write_bytes
+from logreg_gui.scene.writing import write_bytes
 
 GIF_RATE = 10  # frames a second
 

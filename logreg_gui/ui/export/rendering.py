@@ -6,9 +6,9 @@ from logreg_gui.analysis.results import Request, Results, fitted
 from logreg_gui.analysis.solving import clock
 from logreg_gui.export.style import Style
 from logreg_gui.runtime.scheduler import Scheduler
-from logreg_gui.scene.files import write_bytes
 from logreg_gui.scene.lesson import Lesson
 from logreg_gui.scene.scene import Scene
+from logreg_gui.scene.writing import write_bytes
 from logreg_gui.ui.export.figures import Figure, layout
 from logreg_gui.ui.export.gif import write_gif
 from logreg_gui.ui.export.handout import handout

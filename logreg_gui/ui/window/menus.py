@@ -8,7 +8,7 @@ from pathlib import Path
 from PySide6.QtGui import QAction, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
-from logreg_gui.scene.files import readable_name
+from logreg_gui.scene.writing import readable_name
 from logreg_gui.ui.documents.paths import recent_files
 from logreg_gui.ui.teaching.player import LessonPlayer
 from logreg_gui.ui.widgets.basic import literal
