@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from logreg_gui.analysis.sweep import SWEEP, Cell
+from logreg_gui.analysis.sweep import SWEEP
+from logreg_gui.analysis.sweep_grid import Cell
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.variables import with_values

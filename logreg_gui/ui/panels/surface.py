@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from logreg_gui.analysis.derived import LOSS_SURFACE, VIEWPOINT
 from logreg_gui.analysis.loss_surface import LossSurface
 from logreg_gui.analysis.solving import clock
-from logreg_gui.analysis.sweep import Cell
+from logreg_gui.analysis.sweep_grid import Cell
 from logreg_gui.scene import edits
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Scene

@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from logreg_gui.analysis.sweep import SWEEP, Grid, Sweep
+from logreg_gui.analysis.sweep import SWEEP, Sweep
+from logreg_gui.analysis.sweep_grid import Grid
 from logreg_gui.analysis.sweep_member import Trace
 from logreg_gui.ui.pictures.measuring import Ruler
 from logreg_gui.ui.plotting.marks import Pixels

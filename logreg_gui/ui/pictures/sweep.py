@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from logreg_gui.analysis.measures import QUANTITIES, envelope
-from logreg_gui.analysis.sweep import Grid, Sweep
+from logreg_gui.analysis.sweep import Sweep
+from logreg_gui.analysis.sweep_grid import Grid
 from logreg_gui.analysis.sweep_member import MEASURES, Trace
 from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.plane import Frame

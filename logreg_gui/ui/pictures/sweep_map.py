@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from logreg_gui.analysis.contours import contours
-from logreg_gui.analysis.sweep import STRIDES, Grid, Sweep
+from logreg_gui.analysis.sweep import Sweep
+from logreg_gui.analysis.sweep_grid import STRIDES, Grid
 from logreg_gui.analysis.sweep_member import MEASURES
 from logreg_gui.engine.arrays import Indices, Matrix, Vector
 from logreg_gui.engine.plane import Frame
