@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 
 from logreg_gui.ui.panels import tools
 from logreg_gui.ui.panels.guessing import take_back
+from logreg_gui.ui.panels.picking import GRAB, spot_under
 from logreg_gui.ui.panels.plot_card import LivePlot
 from logreg_gui.ui.panels.readout import readout
 from logreg_gui.ui.panels.tools import TOOLS
@@ -65,7 +66,7 @@ class BoundaryPlot(LivePlot):
                 place = (
                     mark.places if len(self.session.scene.axes) == 2 else np.array([mark.places[0], pointer.place[1]])
                 )
-                return bool(pointer.distances(place) <= self.session.theme.px(tools.GRAB))
+                return bool(pointer.distances(place) <= self.session.theme.px(GRAB))
         return False
 
     def _on_threshold(self, pointer: Pointer) -> bool:
@@ -87,7 +88,7 @@ class BoundaryPlot(LivePlot):
         if pointer is None:
             self.say("")
             return
-        spot = tools.spot_under(session, pointer)
+        spot = spot_under(session, pointer)
         grabs = interaction.tool == "inspect" or (spot and interaction.tool == "point") or self._on_probe(pointer)
         usual = Qt.CursorShape.ArrowCursor if interaction.tool == "pointer" else Qt.CursorShape.CrossCursor
         self.viewport().setCursor(Qt.CursorShape.OpenHandCursor if grabs else usual)

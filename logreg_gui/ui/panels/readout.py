@@ -9,7 +9,7 @@ from logreg_gui.engine.arrays import Matrix, Vector
 from logreg_gui.engine.likelihoods import softmax
 from logreg_gui.scene.rows import row_number
 from logreg_gui.scene.scene import Data
-from logreg_gui.ui.panels.tools import Spot
+from logreg_gui.ui.panels.picking import Spot
 from logreg_gui.ui.pictures.regions import section
 from logreg_gui.ui.pictures.scores import current_plane
 from logreg_gui.ui.plotting.pointer import Pointer

@@ -13,8 +13,9 @@ from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Scene
 from logreg_gui.ui.controls.fields import Binding, Choice, Switch
 from logreg_gui.ui.panels.members import load_member, member_under
+from logreg_gui.ui.panels.picking import GRAB
 from logreg_gui.ui.panels.plot_card import LivePlot, fill_button, toggle_button
-from logreg_gui.ui.panels.tools import GRAB, turn
+from logreg_gui.ui.panels.tools import turn
 from logreg_gui.ui.plotting.pointer import Drag, Pointer, panning, zoomed
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState

@@ -26,12 +26,11 @@ from logreg_gui.scene.view import drawable
 from logreg_gui.ui.plotting.chart import Chart, room
 from logreg_gui.ui.plotting.marks import Area, Mark, Markers, Symbol, Text, Viewport, outline
 from logreg_gui.ui.plotting.picture import UNIT, Picture, message
-from logreg_gui.ui.plotting.pointer import Drag, Pointer, panning, stretching, zoomed
+from logreg_gui.ui.plotting.pointer import TREMOR, Drag, Pointer, panning, stretching, zoomed
 from logreg_gui.ui.plotting.readout import read
 from logreg_gui.ui.theme import Theme
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-TREMOR = 3  # pixels that a click may slip without becoming a drag
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 CLICKS = dict.fromkeys((Qt.Key.Key_Return, Qt.Key.Key_Enter), LEFT)
 CLICKS |= dict.fromkeys((Qt.Key.Key_Delete, Qt.Key.Key_Backspace), RIGHT)

@@ -11,6 +11,8 @@ from logreg_gui.engine.plane import Frame
 from logreg_gui.limits import MAX_MAGNITUDE
 from logreg_gui.ui.plotting.marks import Viewport
 
+TREMOR = 3  # pixels that a click may slip without becoming a drag
+
 
 @dataclass(frozen=True, eq=False)
 class Pointer:
