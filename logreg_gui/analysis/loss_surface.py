@@ -8,7 +8,7 @@ import numpy as np
 
 from logreg_gui.analysis.contours import NO_LINES, contours, joined, level_lines
 from logreg_gui.analysis.model import Model
-from logreg_gui.analysis.viewpoint import Viewpoint, sane_path, thinned
+from logreg_gui.analysis.viewpoint import Viewpoint, path_before_divergence, thinned
 from logreg_gui.engine.arrays import Array, Indices, Matrix, Vector
 from logreg_gui.engine.driver import Run
 from logreg_gui.engine.optimum import Optimum
@@ -70,10 +70,10 @@ class LossSurface:
     caption: str
 
 
-def compute_heights(model: Model, viewpoint: Viewpoint, hurry: bool) -> Heights:
+def compute_heights(model: Model, viewpoint: Viewpoint, coarse: bool) -> Heights:
     problem, plane, frame = model.problem, viewpoint.plane, viewpoint.frame
     penalty = penalty_surface(problem, plane, frame)
-    likelihood = likelihood_surface(problem, plane, frame, penalty, most_nodes=36 if hurry else RESOLUTION)
+    likelihood = likelihood_surface(problem, plane, frame, penalty, most_nodes=36 if coarse else RESOLUTION)
     objective, touching = likelihood + penalty, None
     x, y = frame.grid(RESOLUTION, RESOLUTION)
     if viewpoint.apart:
@@ -142,7 +142,7 @@ def describe(model: Model, plane: Plane, runs: Sequence[Run], has_optimum: bool)
     units = _units(model)
     warning = "" if has_optimum else "No optimum exists. "
     if plane.pair is None:
-        share = plane.share([sane_path(run) for run in runs])
+        share = plane.share([path_before_divergence(run) for run in runs])
         caption = (
             f"A plane through the start and {anchor}, in {size} weights {units}. It holds {share:.0%} of the movement."
         )

@@ -51,7 +51,7 @@ class ShownRows:
     along: Matrix  # directions × spots
 
     def predictor(self, weights: Vector) -> Matrix:
-        return _tame(weights.reshape(-1, len(self.design)) @ self.design)
+        return _finite(weights.reshape(-1, len(self.design)) @ self.design)
 
 
 def shown_rows(model: Model) -> ShownRows:
@@ -117,13 +117,13 @@ class ScorePlane:
         return np.stack([-x / 2, x / 2, y][: model.likelihood.classes])
 
 
-def _tame(z: Matrix) -> Matrix:
+def _finite(z: Matrix) -> Matrix:
     """A diverged run overflows."""
     return z if abs(z.sum()) < FARTHEST else np.nan_to_num(z).clip(-FARTHEST, FARTHEST)
 
 
 def _scores(model: Model, z: Matrix) -> Matrix:
-    return z if model.binary else _tame(model.likelihood.log_scores(z))
+    return z if model.binary else _finite(model.likelihood.log_scores(z))
 
 
 def score_plane(rows: ShownRows, run: Run, previous: ScorePlane | None) -> ScorePlane:
@@ -183,7 +183,7 @@ class RowsOnSlice:
 
     def misplaced(self, model: Model, weights: Vector, threshold: float) -> Array:
         """Mark the spots whose own prediction differs from the colour under them."""
-        under = _tame(weights.reshape(-1, len(self.design)) @ self.design)
+        under = _finite(weights.reshape(-1, len(self.design)) @ self.design)
         return model.decide(self.rows.predictor(weights), threshold) != model.decide(under, threshold)
 
 

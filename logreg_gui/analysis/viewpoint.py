@@ -121,7 +121,7 @@ def thinned(count: int, most: int = 400) -> Indices:
     ).astype(np.intp)
 
 
-def sane_path(run: Run) -> Matrix:
+def path_before_divergence(run: Run) -> Matrix:
     """Leave out what a diverging run does after it has climbed, so that it cannot wreck the view."""
     chosen = thinned(len(run.objective), 80)
     return run.weights[chosen[run.objective[chosen] <= 2 * run.objective[0]]] if run.iterations else run.weights
@@ -145,12 +145,12 @@ def choose_plane(
     if pair is not None:
         return Plane.of_weights(pair, anchor)
     previous = previous if previous is not None and previous.pair is None else None
-    return Plane.fitted(runs[0].weights[0], anchor, [sane_path(run) for run in runs], previous)
+    return Plane.fitted(runs[0].weights[0], anchor, [path_before_divergence(run) for run in runs], previous)
 
 
 def places_to_show(plane: Plane, anchor: Vector, runs: Sequence[Run], apart: bool, wald: Wald | None) -> Matrix:
     """The anchor comes first, and then the start."""
-    places = plane.project(np.vstack([anchor, *(sane_path(run) for run in runs)]))
+    places = plane.project(np.vstack([anchor, *(path_before_divergence(run) for run in runs)]))
     if apart:  # the whole diamond or circle
         reach = np.abs(places[0]).sum()
         places = np.vstack([places, [[-reach, -reach], [reach, reach]]])

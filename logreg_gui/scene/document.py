@@ -62,7 +62,7 @@ class Document:
         return not self._differs(lambda scene: scene.data.table)
 
     def _differs(self, part: Callable[[Scene], object]) -> bool:
-        def essence(content: Content) -> object:
+        def compared(content: Content) -> object:
             if isinstance(content, Scene):
                 return part(content)
             return content.title, [
@@ -71,4 +71,4 @@ class Document:
 
         if isinstance(self.content, Lesson) and not self.content.slides:
             return False
-        return self.baseline is None or not self.file_intact or essence(self.content) != essence(self.baseline)
+        return self.baseline is None or not self.file_intact or compared(self.content) != compared(self.baseline)

@@ -87,8 +87,11 @@ def table_data(
     roles = {"counts": counts, "successes": successes, "trials": trials, "failures": failures}
     counting = {role: table[name].name for role, name in roles.items() if name}
     notes = tuple(note for note in table.notes if not note.startswith(GUESSED))
-    if guess_counted and not counting and (counting := _guess_counting(table, target, names)):
-        notes += (f"{GUESSED} {' and '.join(f'{role} in {name!r}' for role, name in counting.items())}.",)
+    if guess_counted and not counting:
+        counting = _guess_counting(table, target, names)
+        if counting:
+            guessed = " and ".join(f"{role} in {name!r}" for role, name in counting.items())
+            notes += (f"{GUESSED} {guessed}.",)
     for role, name in counting.items():
         if name in names or (name == target and role != "successes"):
             raise InputError(f"Column {name!r} holds the {role}, so it cannot be the target or an input too.")

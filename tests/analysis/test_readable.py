@@ -15,6 +15,7 @@ from logreg_gui.engine.scores import calibration
 from logreg_gui.export import report, tables
 from logreg_gui.ui.pictures import charts
 from logreg_gui.ui.pictures.coefficients import odds_picture
+from logreg_gui.ui.plotting.marks import Markers
 from logreg_gui.ui.plotting.ticks import log_axis
 from logreg_gui.ui.state.view_state import ViewState
 from logreg_gui.ui.theme import THEMES
@@ -62,7 +63,8 @@ def test_the_odds_plot_takes_a_step_that_suits_the_input(standardize):
     picture, _ = drawn(odds_picture, from_arrays(X * 3e3, Y, model__standardize=standardize), "coefficients")
     slope = sm.Logit(Y, sm.add_constant(X)).fit(disp=False).params[1]
     assert picture.axes[1].ticks == ((0, "x0, per 1000"),)
-    assert 10 ** picture.backdrop[-1].places[0, 0] == pytest.approx(np.exp(slope / 3))
+    estimates = next(mark for mark in picture.backdrop if isinstance(mark, Markers))
+    assert 10 ** estimates.places[0, 0] == pytest.approx(np.exp(slope / 3))
 
 
 @pytest.mark.parametrize("width", [0.2, 1e-3, 1e-6, 1e-11])

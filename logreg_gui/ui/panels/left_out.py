@@ -51,7 +51,10 @@ class LeftOutStrip(QWidget):
     def _show(self, state: ViewState) -> None:
         data = state.scene.data
         self.setVisible(bool(data.left_out))
-        if data.left_out and (subject := (data, state.model, state.model and _optima(state))) != self._said_of:
+        if not data.left_out:
+            return
+        subject = data, state.model, state.model and _optima(state)
+        if subject != self._said_of:
             self._said_of = subject
             self.effect.say(effect(state))
 

@@ -73,7 +73,7 @@ def point(session: Session, start: Pointer) -> Drag | None:
 def spray(session: Session, start: Pointer) -> Drag:
     random, last = np.random.default_rng(len(session.scene.data.table)), start.pixel
 
-    def puff(pointer: Pointer, count: int) -> None:
+    def scatter(pointer: Pointer, count: int) -> None:
         offsets = session.theme.px(BRUSH) / 2 * random.standard_normal((count, 2))
         _place(session, pointer.view.places(pointer.pixel + offsets), "Spray points")
 
@@ -82,9 +82,9 @@ def spray(session: Session, start: Pointer) -> Drag:
         session.interact(brush=tuple(pointer.place))
         if pointer.inside and norm(pointer.pixel - last) >= SPRAY_EVERY:
             last = pointer.pixel
-            puff(pointer, 1)
+            scatter(pointer, 1)
 
-    puff(start, 5)
+    scatter(start, 5)
     return drag
 
 

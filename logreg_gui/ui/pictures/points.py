@@ -90,8 +90,8 @@ def point_marks(state: ViewState, cloud: Cloud, view: Viewport) -> list[Mark]:
 def _markers(state: ViewState, cloud: Cloud, sizes: Vector, chosen: Indices) -> list[Mark]:
     spots, results = cloud.spots, state.results
     hollow = np.zeros(len(spots), dtype=bool)
-    if results and results.model and (dataset := results.model.dataset).test:
-        hollow = spots.holding(dataset.test.ids) & (spots.totals == 1)
+    if results and results.model and results.model.dataset.test:
+        hollow = spots.holding(results.model.dataset.test.ids) & (spots.totals == 1)
     chosen = chosen[np.argsort(-sizes[chosen], kind="stable")]
     looks, marks = (2 * spots.labels + hollow)[chosen], list[Mark]()
     for look in np.unique(looks).tolist():

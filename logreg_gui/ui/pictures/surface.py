@@ -93,13 +93,13 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     frame = surface_frame(state, surface, width / height)
     paths = surface.paths if runs else ()
     values = _values(heights, paths, Viewport(frame, width, height), theme) if state.needs_legend else []
-    return Picture(frame, axes, [*_ground(heights, paths, theme), *values, *fan], marks, keys, caption=caption)
+    return Picture(frame, axes, [*_backdrop(heights, paths, theme), *values, *fan], marks, keys, caption=caption)
 
 
 def _before_the_run(state: ViewState, surface: LossSurface, width: float, height: float) -> Picture:
     """While a question is open, show the ground, the penalty and the start, but no path and no optimum."""
     heights, theme = surface.heights, state.theme
-    ground = _ground(replace(heights, touching=heights.touching and (NO_LINES, heights.touching[1])), (), theme)
+    ground = _backdrop(replace(heights, touching=heights.touching and (NO_LINES, heights.touching[1])), (), theme)
     start = [Markers(surface.paths[0].places[0], start_symbol(theme))] if state.shows_paths else []
     axes = Axis(surface.labels[0]), Axis(surface.labels[1])
     view = Viewport(surface_frame(state, surface, width / height), width, height)
@@ -119,7 +119,7 @@ def _values(heights: Heights, paths: tuple[ProjectedPath, ...], view: Viewport, 
 
 
 @weak_cache(1)
-def _ground(heights: Heights, paths: tuple[ProjectedPath, ...], theme: Theme) -> list[Mark]:
+def _backdrop(heights: Heights, paths: tuple[ProjectedPath, ...], theme: Theme) -> list[Mark]:
     marks: list[Mark] = [
         Image.of_samples(height_colours(theme).take((heights.shade * 255).astype(np.intp), mode="clip"), heights.frame),
         Lines(heights.lines, theme.ink, 1, 0.2),

@@ -66,8 +66,8 @@ class Window(QMainWindow):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setFocus()
         self._document = self.documents.current
-        self._entitle()
-        self.documents.changed.connect(self._entitle)
+        self._show_title()
+        self.documents.changed.connect(self._show_title)
         for queue in *queues, self.documents.autosave.queue:
             queue.failed.connect(self.report)
         session.refused.connect(lambda text: self.notice.say(text, seconds=8))
@@ -94,7 +94,7 @@ class Window(QMainWindow):
         if isinstance(geometry := QSettings().value("layout/window"), QByteArray):
             self.restoreGeometry(geometry)
 
-    def _entitle(self) -> None:
+    def _show_title(self) -> None:
         document = self.documents.current
         show_in_title(self, document)
         hint_taken = self.notice.said == HINT and self.session.history.past
