@@ -53,20 +53,24 @@ def write_script(path: Path, results: Results) -> None:
     lines = [
         '"""A fit from logreg-gui, reproduced. It prints the weights of the terms as fitted, and the probabilities."""',
         "",
-        *["from pathlib import Path", ""] * (rows.size > MOST_INLINE),
+        *(["from pathlib import Path", ""] if rows.size > MOST_INLINE else []),
         "import numpy as np",
         "",
         f"inputs = {list(model.dataset.inputs(train).names)!r}",
-        *[f"terms = {model.features.basis.names!r}"] * isinstance(model.features.basis, Terms),
+        *([f"terms = {model.features.basis.names!r}"] if isinstance(model.features.basis, Terms) else []),
         f"classes = {list(model.dataset.class_names)!r}",
-        *[f"# The data were edited by hand: {edits}."] * bool(edits),
+        *([f"# The data were edited by hand: {edits}."] if edits else []),
         "# The training rows: the inputs, the position of the class, and any count.",
         loading,
         *computing,
         "",
-        *[f"# The probabilities are those of {model.output_names[0]!r}."] * model.binary,
+        *([f"# The probabilities are those of {model.output_names[0]!r}."] if model.binary else []),
         "print('weights:', weights.tolist())",
-        *[f"print('in the units of the data:', (weights @ {array(model.features.to_data_units)}).tolist())"] * converts,
+        *(
+            [f"print('in the units of the data:', (weights @ {array(model.features.to_data_units)}).tolist())"]
+            if converts
+            else []
+        ),
         "print('probabilities of the first rows:', probabilities[:3].tolist())",
     ]
     with atomic(path) as file:
@@ -98,7 +102,9 @@ def _unpacking(model: Model, spec: ModelSpec) -> list[str]:
     else:
         lines = ["X, y, counts = rows[:, :-2], rows[:, -2].astype(int), rows[:, -1]"]
     weighing = f"counts.sum() / ({model.likelihood.classes} * np.bincount(y, counts)[y])"
-    return lines + [f"counts = counts * {weighing}  # every class weighs the same"] * spec.balanced
+    if spec.balanced:
+        lines.append(f"counts = counts * {weighing}  # every class weighs the same")
+    return lines
 
 
 def _terms(model: Model, spec: ModelSpec) -> list[str]:

@@ -37,7 +37,8 @@ def fitting(model: Model, optimum: Optimum, spec: ModelSpec, by_library: bool) -
             lines = _by_firth(model, optimum)
         else:
             lines = _unpenalised(model, spec) if by_library else _by_newton(model, spec)
-        return [*[CONSTANT] * spec.intercept, *before, *lines, *after]
+        constant = [CONSTANT] if spec.intercept else []
+        return [*constant, *before, *lines, *after]
     if by_library:
         return _by_scikit_learn(model, spec, spec.intercept)
     if not spec.intercept:
@@ -48,7 +49,7 @@ def fitting(model: Model, optimum: Optimum, spec: ModelSpec, by_library: bool) -
         CONSTANT,
         *_by_newton(model, spec),
         "weights[:, 0] -= weights[:, 1:] @ middle",
-        *["weights[:, 0] -= weights[:, 0].mean()"] * model.likelihood.shift_invariant,
+        *(["weights[:, 0] -= weights[:, 0].mean()"] if model.likelihood.shift_invariant else []),
     ]
 
 

@@ -15,7 +15,7 @@ from logreg_gui.ui.panels.tools import selected_rows
 from logreg_gui.ui.pictures.points import class_symbol
 from logreg_gui.ui.state.session import Session
 from logreg_gui.ui.state.view_state import ViewState
-from logreg_gui.ui.widgets.basic import Button
+from logreg_gui.ui.widgets.basic import Button, shortened
 from logreg_gui.ui.widgets.icons import symbol_icon
 
 CHIP, LETTER = 46, 8  # pixels that a chip needs without a name, and for each letter
@@ -85,7 +85,7 @@ class ClassChips(Group):
         letters = self._letters(scene)
         for label, name in enumerate(classes):
             tip = f"Paint class {name} (key {(label + 1) % 10}). Right-click to rename or remove it."
-            text = name if len(name) <= letters else name[: letters - 1] + "…" if letters > 3 else ""
+            text = shortened(name, letters) if letters > 3 or len(name) <= letters else ""
             chip = Button(f"Class {name}", tip, partial(choose_class, session, label), text=text, checkable=True)
             chip.setIcon(symbol_icon(class_symbol(session.theme, label, 13)))
             chip.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

@@ -10,6 +10,7 @@ from logreg_gui.analysis.slices import Slice
 from logreg_gui.engine.arrays import Array, Matrix
 from logreg_gui.engine.laplace import Posterior
 from logreg_gui.engine.plane import Frame
+from logreg_gui.limits import first_few
 from logreg_gui.scene.edits import slice_values
 from logreg_gui.scene.framing import visible_frame
 from logreg_gui.scene.originals import describe_edits
@@ -84,7 +85,7 @@ def with_all_rows(state: ViewState, keys: list[Key]) -> FitWithAllRows | None:
 def slice_caption(scene: Scene, with_edits: bool) -> str:
     table = scene.data.table
     held = [f"{name} = {table[name].brief(v, 4)}" for name, v in list(slice_values(scene).items())[:4]]
-    parts = [f"A slice at {', '.join(held[:3])}{', …' * (len(held) > 3)}."] if held else []
+    parts = [f"A slice at {first_few(held, 3)}."] if held else []
     if with_edits and (edits := describe_edits(scene.data)):
         parts.append(f"Edited: {edits}.")
     return " ".join(parts)

@@ -34,7 +34,10 @@ def class_keys(scene: Scene, theme: Theme) -> list[Key]:
 
 
 def marker_size(count: int) -> float:
-    return 13 if count <= 60 else 11 if count <= 300 else 8.5 if count <= 900 else 6.5
+    for most, size in (60, 13), (300, 11), (900, 8.5):
+        if count <= most:
+            return size
+    return 6.5
 
 
 def error_ring(theme: Theme, count: int = 0) -> Symbol:

@@ -124,7 +124,7 @@ def _errors(state: ViewState, cloud: Cloud, predicted: Indices) -> tuple[Mask, s
     if grouped:
         return errors > spots.totals / 2, f"{count} are misclassified; a ring marks a group where most are."
     only_some = len(spots) > MOST_MARKERS and int(np.count_nonzero(errors)) >= MOST_RINGS_ON_DOTS
-    return errors > 0, f"{count} are misclassified, and {'some are ' * only_some}ringed."
+    return errors > 0, f"{count} are misclassified, and {'some are ' if only_some else ''}ringed."
 
 
 def _regions(state: ViewState, plane: ScorePlane, view: Viewport, cloud: Cloud) -> tuple[list[Mark], list[Mark]]:
