@@ -26,7 +26,7 @@ def _(r):
     return f"6 hours: {np.polyval(np.polyfit(x[:, 0], y, 1), 6):.0%}"
 
 
-@claim("The model")
+@claim("The model: logistic regression")
 def _(r):
     b, w = estimates(r)
     close(curve(r, HOURS), expit(b + w * HOURS), atol=1e-7)
