@@ -77,6 +77,9 @@ def test_a_tool_stays_with_its_slide_and_every_control_exists(user):
         user.key(key)
         assert user.session.interaction.tool == tool
     user.window.player.go_to(5)
-    assert user.session.interaction.tool == "fit"
+    user.settle()
+    user.drag((1 / 0.6, 0.5), (3, 0.5))  # the handle stands on the threshold's line
+    b, w = user.scene.start.weights
+    assert -b / w == pytest.approx(3, abs=0.05) and user.scene.view.threshold == 0.5
     user.key("PgDown")
     assert user.session.interaction.tool == "pointer"

@@ -73,6 +73,8 @@ class BoundaryPlot(LivePlot):
         scene = self.session.scene
         if len(scene.axes) == 2:
             return bool(pointer.pixel[0] > pointer.view.width)
+        if self.session.interaction.tool in ("fit", "guess"):  # their handles and clicks lie on the threshold's line
+            return False
         return bool(pointer.distances(np.array([pointer.place[0], threshold_height(scene)])) < 5)
 
     def _zoom(self, pointer: Pointer, factor: float) -> None:
