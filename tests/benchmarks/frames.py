@@ -13,6 +13,7 @@ from logreg_gui.scene.scene import SolverSpec
 from logreg_gui.scene.sources import opening_scene
 from tests.benchmarks.measure import correlated, fresh_seed, row
 from tests.benchmarks.screen import Screen, circling, is_current
+from tests.benchmarks.wide import with_classes
 from tests.scenes import from_arrays, having, race_scene, sample
 from tests.user import MIDDLE, scroll, spin
 
@@ -102,5 +103,11 @@ def run():
     screen.user.load(having(race_scene(), view__model_3d=True, view__surface_3d=True))
     for name, plot in ("model", screen.user.map), ("loss surface", screen.user.surface):
         yield from rows(f"turning the 3-D {name}", partial(circle, screen, plot))
+    slow = having(with_classes(sample("moons", 20_000), 10), model__features="rbf")
+    screen.until_painted(partial(screen.session.load, "", slow), is_current)
+    move = screen.grab_point()
+    screen.rate(move)  # by then the fit is late, and is no longer waited for
+    yield from rows("dragging ahead of a fit of 20,000 points, 10 classes, RBF", partial(screen.rate, move))
+    screen.release()
     screen.user.load(from_arrays(*correlated(1_000_000, 5), look__sheet=True))
     yield from rows("scrolling a million rows", partial(scrolling, screen))

@@ -12,6 +12,7 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.view import PANELS, Panel
 from logreg_gui.ui.panels.marking import mark
 from logreg_gui.ui.pictures.catalogue import CHARTS, draw
+from logreg_gui.ui.plotting.picture import message
 from logreg_gui.ui.plotting.plot import Plot
 from logreg_gui.ui.plotting.pointer import Pointer
 from logreg_gui.ui.state.session import Session
@@ -78,6 +79,8 @@ class LivePlot(Plot):
         if key != self._shown:
             self._shown = key
             picture = draw(self, self.name, state, dimmed)
+            if dimmed and picture.axes is None and shows not in state.shown.values:
+                self.display(message("Computing…", state.theme), state.theme)
             if self._caption is not None:
                 self._caption.say(picture.caption)
 

@@ -127,7 +127,7 @@ class SheetModel(QAbstractTableModel):
             return "" if np.isnan(value) else repr(float(value))
         if column.tip == OF_THE_FIT["probability"]:
             return spelled_probability(value)
-        return f"{value:.3f}" if 0.01 <= abs(value) < 1000 else f"{value:.2g}"
+        return f"{value:.3f}" if 0.01 <= abs(value) < 1000 else f"{value + 0.0:.2g}"  # adding 0 turns −0 into 0
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return len(self.table)

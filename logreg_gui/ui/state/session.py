@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from logreg_gui.analysis.derived import STEP_LIMITS
+from logreg_gui.analysis.derived import RUNS, STEP_LIMITS
 from logreg_gui.analysis.results import Request, Results
 from logreg_gui.analysis.timeline import Extent, Timeline
 from logreg_gui.limits import InputError
@@ -225,7 +225,8 @@ class Session(QObject):
             self._announce()  # at once, so that no control can be used on a Scene that it was not built for
         # A press that only pans or points is no gesture to the worker.
         dragging = self._gesture is not None and (self.feed.request.gesture or self._changed_by_gesture())
-        if not self.feed.ask(self._request(dragging)):
+        is_new = self.feed.ask(self._request(dragging))
+        if not is_new or self.feed.is_late(RUNS):  # a slow fit must not hold the point back
             self.clock.request()
         else:
             self.clock.request(AWAIT_RESULTS if len(scene.data.table) < MANY_ROWS else AWAIT_AMONG_MANY)
