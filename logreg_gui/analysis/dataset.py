@@ -54,6 +54,8 @@ class Coding:
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
+    """A table's usable rows as arrays, split into training and held-out cases. Any thread may read it."""
+
     codings: dict[str, Coding]
     classes: tuple[int, ...]  # the target's levels that occur
     class_names: tuple[str, ...]

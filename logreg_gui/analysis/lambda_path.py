@@ -20,6 +20,8 @@ WEAKEST = 1e-3
 
 @dataclass(frozen=True, eq=False)
 class LambdaPath:
+    """The optimum at each of a range of λ, as far as it has been traced."""
+
     strengths: Vector  # falling, so that each fit starts from a simpler one
     optima: Matrix  # a row for each strength so far
     slopes: Indices  # the weights that are no intercepts

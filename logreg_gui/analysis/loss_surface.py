@@ -26,6 +26,8 @@ SHADING = np.log(1 / CONTOURS) / np.log(LOWEST_CONTOUR)
 
 @dataclass(frozen=True, eq=False)
 class Heights:
+    """The objective on a grid over a frame of a plane through weight space."""
+
     plane: Plane
     frame: Frame
     objective: Matrix

@@ -18,6 +18,8 @@ ODD = np.uint64(0x9E3779B97F4A7C15)
 
 @dataclass(frozen=True, eq=False)
 class Spots:
+    """The rows, gathered by where they are drawn: those at one place share a spot."""
+
     ids: Ids  # of the rows, ascending; a counted row comes twice if a part of it is held out
     spot: Indices  # of each of those, or −1 where it was thinned out
     first: Indices  # for each spot, the position in `ids` of a row there

@@ -40,6 +40,8 @@ class Extent:
 
 @dataclass
 class Timeline:
+    """Where playback stands. It is mutable, and belongs to the window's thread."""
+
     position: float | None = None  # None is the end, wherever that comes to be
     playing: bool = False
     speed: float = 1.0

@@ -33,6 +33,8 @@ class Inputs:
 
 
 class Basis(ABC):
+    """A feature map: functions of the inputs, from which the model's terms are made."""
+
     label: ClassVar[str]
     settings: ClassVar[tuple[Setting, ...]] = ()
     has_units: ClassVar[bool] = False  # whether the functions are in the data's units, and standardised one by one

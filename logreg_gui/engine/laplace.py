@@ -16,6 +16,8 @@ DRAWS = 200
 
 @dataclass(frozen=True, eq=False)
 class Posterior:
+    """A normal distribution over the weights, centred on the optimum."""
+
     likelihood: Likelihood
     mean: Vector
     precision: Matrix

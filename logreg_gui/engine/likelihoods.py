@@ -15,6 +15,8 @@ from logreg_gui.engine.links import LINKS, Link
 
 @dataclass(frozen=True)
 class Likelihood(ABC):
+    """The loss of each row, and its derivatives by the predictor z. Both z and the ±1 targets are outputs × rows."""
+
     classes: int
     outputs: tuple[int, ...]  # the classes that have weights
 

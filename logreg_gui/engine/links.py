@@ -12,6 +12,8 @@ from logreg_gui.engine.arrays import Array
 
 
 class Link(ABC):
+    """From the predictor z to a probability, element by element. `sign` is a row's target, ±1."""
+
     label: str
     scale_name: str  # what z is called
     formula: str

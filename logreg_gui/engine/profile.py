@@ -51,6 +51,8 @@ class Profiles:
 
 @dataclass(frozen=True, eq=False)
 class Profile:
+    """The profile likelihood of one coefficient: the best fit with it held at each value."""
+
     problem: Problem
     best: Point
     direction: Vector  # of length 1. Values are weights @ direction within, and `unit` times that outside

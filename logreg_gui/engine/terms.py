@@ -41,6 +41,8 @@ Product = tuple[Transform, ...]
 
 
 class Terms(Basis):
+    """The terms that the user chose, each a product of functions of inputs."""
+
     label = "Chosen terms"
     has_units = True
 

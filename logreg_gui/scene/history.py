@@ -17,6 +17,8 @@ MANY_CELLS = 20_000  # a larger table is kept as a patch
 
 @dataclass(frozen=True)
 class Entry:
+    """One step to undo or redo, with the Scene that it leads to."""
+
     name: str
     scene: Scene
     document: Document

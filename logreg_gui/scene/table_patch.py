@@ -13,6 +13,8 @@ Positions = NDArray[np.intp]
 
 @dataclass(frozen=True, eq=False)
 class TablePatch:
+    """A table, kept as its difference from another."""
+
     whole: ref[Table]  # while anything else holds the table itself, that very object comes back
     outline: Table  # its columns and notes, without rows
     surplus: Positions  # the other table's rows that it lacks

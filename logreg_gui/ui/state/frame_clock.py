@@ -12,6 +12,8 @@ LEAST_GAP = 0.001
 
 
 class FrameClock(QObject):
+    """Emits `ticked` for each redraw, while the worker waits. It belongs to the window's thread."""
+
     ticked = Signal(float)  # the seconds since the last tick
 
     def __init__(self, parent: QObject, pacer: Pacer) -> None:
