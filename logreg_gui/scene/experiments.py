@@ -9,7 +9,7 @@ from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import ModelSpec, Sample, Scene, SolverSpec, Start
 from logreg_gui.scene.sources import with_sample
 from logreg_gui.scene.variables import sweeping
-from logreg_gui.scene.view import Swept
+from logreg_gui.scene.view import Panel, Swept
 
 HELD_OUT = 0.3
 
@@ -18,14 +18,15 @@ def with_holdout(scene: Scene) -> Scene:
     return changed(scene, "model.holdout", scene.model.holdout or HELD_OUT)
 
 
-def _racing(scene: Scene, *solvers: SolverSpec) -> Scene:
+def _racing(scene: Scene, *solvers: SolverSpec, beside: Panel = "surface") -> Scene:
+    """The tab holds the result, so it shares the window with only one plot."""
+    scene = changed(scene, "look.panels", (beside, "tabs"))
     view = replace(scene.view, curve="gap", clock="iteration", log_curve=None, log_clock=False, theory=False)
     return replace(scene, solvers=solvers, selected=0, start=Start(), view=view)
 
 
 def _plotting(scene: Scene, **view: object) -> Scene:
-    panels = scene.look.panels if "tabs" in scene.look.panels else (*scene.look.panels, "tabs")
-    return replace(scene, view=replace(scene.view, **view), look=replace(scene.look, tab="convergence", panels=panels))
+    return replace(scene, view=replace(scene.view, **view), look=replace(scene.look, tab="convergence"))
 
 
 def _on_sample(scene: Scene, sample: Sample, model: ModelSpec) -> Scene:
@@ -71,12 +72,12 @@ def best_rho(scene: Scene) -> Scene:
 def early_stopping(scene: Scene) -> Scene:
     flexible = ModelSpec("poly", {"degree": 7}, penalty="none", holdout=0.5)
     scene = with_holdout(_on_sample(scene, Sample("moons", 60, 0.3), flexible))
-    return _plotting(_racing(scene, _safe_descent(5_000)), curve="heldout", log_clock=True)
+    return _plotting(_racing(scene, _safe_descent(5_000), beside="boundary"), curve="heldout", log_clock=True)
 
 
 def margin(scene: Scene) -> Scene:
     scene = changed(_on_sample(scene, Sample("separable", 20, 0.6), ModelSpec()), "model.penalty", "none")
-    return _plotting(_racing(scene, _safe_descent()), curve="angle", log_clock=True)
+    return _plotting(_racing(scene, _safe_descent(), beside="boundary"), curve="angle", log_clock=True)
 
 
 EXPERIMENTS: dict[str, Callable[[Scene], Scene]] = {

@@ -40,9 +40,17 @@ def test_recover_shows_a_solvers_source_and_runs_none(user, open_window, tmp_pat
     assert not trace.exists()
 
 
+def test_an_experiment_gives_its_result_the_windows_height(user):
+    user.menu("Run/Experiments/Linear and quadratic convergence")
+    assert user.window.plot_area.tabs.height() == user.window.plot_area.height()
+    user.key("Ctrl+0")
+    assert user.map.isVisible()
+
+
 def test_code_is_typed_run_and_corrected(user):
     user.add_solver("Write your own")
     assert user.sentence.startswith("heavy_ball converged")
+    assert user.window.focusWidget() is user.find("Solver source")
     editor = user.find("Solver source")
     editor.setFocus()
     editor.selectAll()

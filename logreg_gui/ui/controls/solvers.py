@@ -145,9 +145,13 @@ class SolverSection(Section):
         self.menu.addSeparator()
         selected = race.run_names(scene.solvers, self._cases)[scene.selected]
         self.menu.addAction(literal(f"Duplicate {selected}"), self._duplicate)
-        self.menu.addAction("Write your own", lambda: self._add_solver(race.own_solver(Code(TEMPLATE, allowed=True))))
+        self.menu.addAction("Write your own", self._write_own)
         self.menu.addAction("From a .py file…", self._files.ask)
         self.menu.popup(self._add.mapToGlobal(self._add.rect().bottomLeft()))
+
+    def _write_own(self) -> None:
+        self._add_solver(race.own_solver(Code(TEMPLATE, allowed=True)))
+        self.session.writing_asked.emit()
 
     def _offer_for_row(self, place: Any) -> None:
         self.menu.clear()

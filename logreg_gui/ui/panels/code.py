@@ -37,6 +37,7 @@ class CodeCard(Card):
         self._theme: Theme | None = None
         self.hide()
         session.redrawn.connect(self._show)
+        session.writing_asked.connect(self._take_keys)
 
     @cached_property
     def editor(self) -> CodeEdit:
@@ -55,6 +56,11 @@ class CodeCard(Card):
         self.column.addLayout(header)
         self.column.addWidget(editor)
         return editor
+
+    def _take_keys(self) -> None:
+        """Otherwise the first letters typed would act as the window's shortcuts."""
+        self._show(self.session.state)
+        self.editor.setFocus()
 
     def _show(self, state: ViewState) -> None:
         position = shown_position(state.scene)

@@ -51,7 +51,7 @@ def surface_picture(state: ViewState, width: float, height: float) -> Picture:
     results, theme, heights = state.shown, state.theme, surface.heights
     keys = (
         list(map(Key, results.names, theme.solvers))
-        if state.for_export or (theme.presenting and state.shows_paths and len(results.runs) > 1)
+        if state.shows_paths and (state.for_export or (theme.presenting and len(results.runs) > 1))
         else []
     )
     marks: list[Mark] = []

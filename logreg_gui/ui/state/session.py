@@ -44,6 +44,7 @@ class Session(QObject):
     edited = Signal()  # at once, after anything that may have changed the Scene or its document
     theme_changed = Signal(object)
     refused = Signal(str)
+    writing_asked = Signal()  # the user is about to type the selected solver's source
     answer_asked = Signal()  # the user wants a lesson's open question answered
 
     def __init__(self, scene: Scene, parent: QObject) -> None:
