@@ -41,7 +41,9 @@ def test_the_defaults_give_the_maximum_likelihood_fit():
     assert list(model.coefficients["1"]) == ["intercept", "x1", "x2", "x3"]
     close(numbers(model.coefficients)[0], theirs.params, rtol=1e-7)
     close(numbers(model.std_errors)[0], theirs.bse, rtol=1e-6)
-    close(list(model.intervals["1"].values()), theirs.conf_int(), atol=0.5 * theirs.bse.min())  # profile against Wald
+    for end in model.intervals["1"]["x1"]:
+        held = sm.GLM(Y, sm.add_constant(X[:, 1:]), sm.families.Binomial(), offset=end * X[:, 0]).fit()
+        close(2 * (theirs.llf - held.llf), 3.841459, rtol=1e-4)
     close(model.objective, -theirs.llf)
     close(model.predict_proba(X)[:, 1], theirs.predict(), rtol=1e-7)
 
