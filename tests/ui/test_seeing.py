@@ -206,7 +206,7 @@ def test_long_level_names_neither_touch_nor_squeeze_the_pies(user):
     user.settle()
     [ticks] = user.map.chart.getAxis("bottom")._tickLevels
     widths = [QFontMetricsF(user.session.theme.font()).horizontalAdvance(text) for _, text in ticks]
-    assert len(ticks) > 3 and max(widths) < ticks[1][0] - ticks[0][0]
+    assert len({text for _, text in ticks}) == len(ticks) > 3 and max(widths) < ticks[1][0] - ticks[0][0]
     wedges = [item.polygon() for item in user.map.scene().items() if isinstance(item, AreaItem) and item.isVisible()]
     radii = [[QLineF(wedge[0], point).length() for point in wedge.toList()[1:]] for wedge in wedges]
     assert radii and all(np.ptp(each) < 0.01 for each in radii)

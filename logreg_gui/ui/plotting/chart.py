@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 from math import ceil
 from typing import Any
 
@@ -49,9 +50,19 @@ def _spaced(ticks: Ticks, theme: Theme) -> Ticks:
     """Shorten names that stand side by side, at pixels, until they do not touch. Of many, only some are written."""
     if len(ticks) < 2:
         return ticks
-    spacing, gap = max(np.abs(np.diff([pixel for pixel, _ in ticks])).min(), 1), theme.px(6)
+    spacing, gap = max(np.abs(np.diff([pixel for pixel, _ in ticks])).min(), 1), theme.px(5)
     step = ceil((min(_widest(ticks, theme), theme.px(SHORTEST_NAME)) + gap) / spacing)
-    return tuple((pixel, elided(text, theme.font(), step * spacing - gap + 1)) for pixel, text in ticks[::step])
+    (pixels, names), font, width = zip(*ticks[::step]), theme.font(), step * spacing - gap + 1
+    short = [_abbreviated(name, QFontMetricsF(font), width) for name in names]
+    if len(set(short)) < len(short):  # they begin alike
+        short = [elided(name, font, width) for name in names]
+    return tuple(zip(pixels, short))
+
+
+def _abbreviated(name: str, metrics: QFontMetricsF, width: float) -> str:
+    """A full stop is narrower than an ellipsis, and leaves room for two more letters."""
+    ever_shorter = chain([name], (f"{name[:end].rstrip()}." for end in range(len(name) - 2, 0, -1)))
+    return next((text for text in ever_shorter if metrics.horizontalAdvance(text) <= width), name[:1])
 
 
 class AxisItem(pg.AxisItem):
