@@ -26,6 +26,7 @@ def test_the_stage_shows_a_crossing_a_pin_and_a_solvers_source(open_window, tmp_
     intercept, slope = logistic(user.scene).params
     [crossing] = (line for line in marks(user.map, Lines, dash=DASHED) if np.ptp(line.places[:, 0]) == 0)
     assert abs(crossing.places[0, 0] - (np.log(1 / 9) - intercept) / slope) < 1e-6
+    assert user.map.chart.vb.sceneBoundingRect() == user.map.chart.area  # which is all that is painted again
     assert not marks(user.map, Area)
     user.session.set("", "view.band", True)
     user.settle()

@@ -103,12 +103,19 @@ class AxisItem(pg.AxisItem):
             self.drawPicture(painter, *specs)
 
 
+class ViewBox(pg.ViewBox):
+    """pyqtgraph's own lets marks reach half a pixel beyond the area, where a repaint would leave them behind."""
+
+    def boundingRect(self) -> QRectF:
+        return pg.GraphicsWidget.boundingRect(self)
+
+
 class Chart(pg.PlotItem):
     """The ViewBox counts in pixels from the top left of `area`, and `view` says what they stand for."""
 
     def __init__(self) -> None:
         self._axes = {side: AxisItem(side) for side in ("bottom", "left", "right")}
-        box = pg.ViewBox(enableMouse=False, enableMenu=False, invertY=True, defaultPadding=0)
+        box = ViewBox(enableMouse=False, enableMenu=False, invertY=True, defaultPadding=0)
         super().__init__(viewBox=box, axisItems=self._axes, enableMenu=False)
         self.hideButtons()
         self.area, self.view = QRectF(0, 0, 1, 1), Viewport(UNIT, 1, 1)
