@@ -72,8 +72,6 @@ def _model(scene: Scene) -> Traits:
     else:
         traits["kind"] = LINKS[model.link].label
         traits["threshold"] = f"threshold {scene.view.threshold:g}"
-    if scene.view.bayes != "off":
-        traits["prediction"] = "best model" if scene.view.bayes == "plugin" else "posterior average"
     return traits | {
         "standardize": "standardized" if model.standardize else "not standardized",
         "intercept": "with intercept" if model.intercept else "no intercept",
