@@ -12,7 +12,7 @@ from logreg_gui.data.reading.recoding import missing_codes, recoded
 from logreg_gui.data.table import Table
 from logreg_gui.engine.features import check_size
 from logreg_gui.limits import InputError
-from logreg_gui.scene.grouping import source_table
+from logreg_gui.scene.grouping import leaving_out_as, source_table
 from logreg_gui.scene.scene import Data, Term
 from logreg_gui.scene.sources import table_data
 from logreg_gui.scene.terms import check_domain
@@ -47,6 +47,7 @@ class Choices:
     terms: tuple[Term, ...] = ()
     positive: str | None = None
     reasons: dict[str, str] = field(default_factory=dict)  # why the guess leaves a column out
+    earlier: Data | None = None  # what is on screen, if this is its table
 
     def having(self, role: str) -> list[str]:
         return [name for name, its_role in self.roles.items() if its_role == role]
@@ -109,6 +110,7 @@ class Choices:
             },
             guess_counted=False,
         )
+        data = leaving_out_as(data, self.earlier) if self.earlier else data
         check_fits(data)
         return data
 
@@ -125,7 +127,7 @@ def check_fits(data: Data) -> None:
         emptiest = min((data.target, *data.inputs), key=lambda name: len(table[name].known))
         raise InputError(f"Every row has a missing value, most often in {emptiest!r}.")
     for factor in {factor for term in data.terms for factor in term if not factor.is_plain}:
-        check_domain(factor, table[factor.column], table[factor.column].values[is_complete])
+        check_domain(factor, table[factor.column], table[factor.column].values[is_complete & data.kept])
     widths = {name: len(table[name].occurring) - 1 if table[name].levels else 1 for name in data.inputs}
     try:
         check_size(sum(widths.values()), max(len(data.classes) - 1, 1), int(np.count_nonzero(is_complete)), exact=False)
@@ -158,7 +160,7 @@ def choices_of(data: Data, positive: str | None) -> Choices:
     table = source_table(data)
     table = table.with_column(table[data.target].as_numbers())  # in case it becomes an input
     roles, reasons = _roles(data, data.inputs), unused_columns(data.table, data.target)
-    return Choices(table, data.title, roles, dict(data.references), data.terms, positive, reasons)
+    return Choices(table, data.title, roles, dict(data.references), data.terms, positive, reasons, data)
 
 
 def _roles(data: Data, inputs: Sequence[str]) -> dict[str, str]:

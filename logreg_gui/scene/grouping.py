@@ -7,11 +7,12 @@ counted rows.
 from dataclasses import replace
 
 import numpy as np
+from msgspec import structs
 
 from logreg_gui.data.table import FIRST_PLACED_ID, Column, Table
 from logreg_gui.engine.names import distinct
 from logreg_gui.limits import MAX_CASES, MAX_ROWS, InputError
-from logreg_gui.scene.scene import Data, Grouping
+from logreg_gui.scene.scene import MAX_LEFT_OUT, Data, Grouping
 
 OUTCOMES = ("no", "yes")
 
@@ -84,3 +85,14 @@ def source_table(data: Data, table: Table | None = None) -> Table:
     ids = np.where(placed, FIRST_PLACED_ID + np.cumsum(placed) - 1, lines.ids // 2)
     lines = replace(lines, columns=tuple(new.get(column.name, column) for column in lines.columns), ids=ids)
     return lines.take(np.argsort(ids))
+
+
+def leaving_out_as(data: Data, earlier: Data) -> Data:
+    """Leave out the same lines as an earlier reading of the table, whether or not either is grouped."""
+    if not earlier.left_out:
+        return data
+    left_out, ids = np.array(earlier.left_out, dtype=np.int64), data.table.ids
+    if data.grouping or earlier.grouping:  # placed points are numbered anew
+        left_out = left_out[left_out < FIRST_PLACED_ID] // (2 if earlier.grouping else 1)
+    lines = ids // 2 if data.grouping else ids
+    return structs.replace(data, left_out=tuple(ids[np.isin(lines, left_out)][:MAX_LEFT_OUT].tolist()))

@@ -14,7 +14,7 @@ from logreg_gui.data.presets import PRESETS
 from logreg_gui.data.table import Table, find
 from logreg_gui.limits import MAX_CLASSES, InputError
 from logreg_gui.scene.framing import framed
-from logreg_gui.scene.grouping import as_counts, counted_rows, source_table
+from logreg_gui.scene.grouping import as_counts, counted_rows, leaving_out_as, source_table
 from logreg_gui.scene.originals import differing, read_alike, with_shared_levels
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Data, Grouping, ModelSpec, Sample, Scene, SolverSpec, Start, Term
@@ -195,7 +195,7 @@ def with_columns(scene: Scene, data: Data) -> Scene:
         original = counted_rows(original, data.grouping)[0] if data.grouping else original
     sample = scene.data.sample if (data.target, data.inputs) == (scene.data.target, scene.data.inputs) else None
     data = with_shared_levels(replace(data, credit=scene.data.credit, original=original, sample=sample))
-    new = with_data(scene, data)
+    new = with_data(scene, leaving_out_as(data, scene.data))
     new = changed(new, "model", scene.model) if data.target == scene.data.target else new
     return changed(new, "model.features", "linear") if data.terms and data.terms != scene.data.terms else new
 

@@ -1,5 +1,6 @@
 """Every guess about a table can be corrected in the Columns dialog."""
 
+import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialogButtonBox
@@ -8,6 +9,7 @@ from logreg_gui.options.listing import from_keywords
 from logreg_gui.options.scenes import open_content
 from logreg_gui.ui.documents.columns import ColumnsDialog
 from logreg_gui.ui.window import launch
+from tests.scenes import preset
 from tests.user import LEFT
 
 
@@ -75,3 +77,14 @@ def test_a_file_that_cannot_be_fitted_opens_on_its_cause(open_window, tmp_path):
     QTest.mouseClick(ok(dialog), LEFT)
     user.settle()
     assert (user.scene.data.classes, user.results.model.dataset.dropped) == (("0", "1"), 1)
+
+
+@pytest.mark.parametrize(("name", "used"), [("challenger", "21 rows"), ("beetles", "7 rows")])
+def test_rows_that_were_left_out_stay_out(user, name, used):
+    user.load(preset(name, data__left_out=(2, 3)))
+    user.menu("File/Choose columns…")
+    dialog = dialog_of(user)
+    assert dialog.status.full.startswith(f"{used} will be used")
+    QTest.mouseClick(ok(dialog), LEFT)
+    user.settle()
+    assert user.scene.data.left_out == (2, 3)

@@ -246,8 +246,9 @@ def rows_in_use(data: Data) -> str:
     table, names = data.table, (data.target, *data.inputs, *filter(None, [data.counts]))
     is_complete, step = table.complete_rows(names), 2 if data.grouping else 1
     missing = np.flatnonzero(~is_complete[::step])
-    used = f"{counted(len(table) // step - len(missing), 'row')} will be used"
-    used += "." if data.row_counts is None else f", for {counted(int(data.row_counts[is_complete].sum()), 'case')}."
+    is_used = is_complete & data.kept
+    used = f"{counted(int(np.count_nonzero(is_used[::step])), 'row')} will be used"
+    used += "." if data.row_counts is None else f", for {counted(int(data.row_counts[is_used].sum()), 'case')}."
     if not len(missing):
         return used
     gappy = [name for name in names if table[name].has_missing]
