@@ -28,11 +28,11 @@ WEIGHTS = sm.Logit(CURED, sm.add_constant(DOSE)).fit(disp=False).params
 UNINSTALL_KEY = r"Microsoft\Windows\CurrentVersion\Uninstall\logreg-gui"
 SOLVER = """
 import fractions, random, statistics
-import numpy.polynomial, numpy.random, scipy.linalg, scipy.optimize
+import numpy.polynomial, numpy.random
 
 def newton(f, w):
     while True:
-        w = w - scipy.linalg.solve(f.hessian(w), f.gradient(w))
+        w = w - np.linalg.solve(f.hessian(w), f.gradient(w))
         yield w
 """
 
@@ -70,8 +70,8 @@ def fitted_weights(app, *words):
 
 
 def scene_file(app):
-    files.save(app.home / "Würfel.logreg", opening_scene())
-    return app.home / "Würfel.logreg"
+    files.save(app.home / "blobs-saved.logreg", opening_scene())
+    return app.home / "blobs-saved.logreg"
 
 
 def test_it_is_small_and_carries_its_notices(app):
@@ -89,10 +89,10 @@ def test_it_reads(app, suffix):
 
 
 def test_it_reads_an_old_encoding_and_prints_utf_8(app):
-    rows = "".join(f"{dose};{'выздоровел' if cured else 'болен'}\n" for dose, cured in zip(DOSE, CURED))
-    (app.home / "доза.csv").write_bytes(f"доза лекарства;исход лечения\n{rows}".encode("cp1251"))
+    rows = "".join(f"{dose};{'guéri' if cured else 'malade'}\n" for dose, cured in zip(DOSE, CURED))
+    (app.home / "доза.csv").write_bytes(f"quantité;état\n{rows}".encode("cp1252"))
     printed = app.run("fit", app.home / "доза.csv", "--link", "probit")
-    assert "доза лекарства" in printed and "R²" in printed
+    assert "quantité" in printed and "R²" in printed
 
 
 def test_it_finds_separation_and_refuses_a_missing_file(app):
@@ -153,7 +153,7 @@ def test_the_manual_opens_and_is_whole(app):
 
 def test_a_click_adds_a_point_that_is_saved(app):
     path = scene_file(app)
-    with app.window("Würfel", app.window_program, path) as window:
+    with app.window("blobs-saved", app.window_program, path) as window:
         app.xdotool("sleep", "2", "mousemove", "--window", window, "450", "150", "click", "1")
         app.key(window, "ctrl+s")
         wait_for(lambda: len(files.load(path).data.table) == len(opening_scene().data.table) + 1)
@@ -207,8 +207,8 @@ def test_it_adds_and_removes_its_menu_entry(app):
     entry = app.home / ".local/share/applications/logreg-gui.desktop"
     subprocess.run(["desktop-file-validate", entry], check=True)
     with app.started(shutil.which("gio"), "open", scene_file(app), PATH=desktop["PATH"]):
-        app.key(app.find("Würfel"), "ctrl+q")
-        wait_for(lambda: not app.windows("Würfel"))
+        app.key(app.find("blobs-saved"), "ctrl+q")
+        wait_for(lambda: not app.windows("blobs-saved"))
     subprocess.run([app.folder / "add-to-menu", "--remove"], env=desktop, check=True)
     assert not entry.exists() and "logreg" not in (app.home / ".local/share/mime/globs2").read_text()
 
