@@ -64,3 +64,12 @@ def open_window(qapp, tmp_path, monkeypatch):
 @pytest.fixture
 def user(open_window):
     return open_window()
+
+
+@pytest.fixture
+def short_runs(monkeypatch):
+    """Stop every solver after 100 steps, for tests that would only wait for the rest."""
+    from logreg_gui.engine.driver import Plan
+
+    limit = Plan.limit
+    monkeypatch.setattr(Plan, "limit", lambda plan, size: min(limit(plan, size), 100))

@@ -15,6 +15,7 @@ from logreg_gui.scene.scene import Scene
 from logreg_gui.scene.sources import table_data, with_table
 from logreg_gui.ui.documents import paths
 from logreg_gui.ui.documents.columns import ColumnsDialog
+from logreg_gui.ui.teaching.goal_status import GoalStatus
 from tests.export.test_exports import awkward_scene
 from tests.scenes import DATA, having, preset, race_scene, sample
 from tests.user import LEFT, wait_until
@@ -146,7 +147,8 @@ def test_users_text_stays_text_and_every_control_has_a_name(open_window):
     user.press("Model settings")
     user.press("Compare settings")
     user.press("Stopping and start")
-    assert all(label.textFormat() == Qt.TextFormat.PlainText for label in user.window.findChildren(QLabel))
+    marked_up = [label for label in user.window.findChildren(QLabel) if label.textFormat() != Qt.TextFormat.PlainText]
+    assert marked_up == [user.window.findChild(GoalStatus).goals]  # which holds none of their text
     assert "&lt;i&gt;no" in user.find("Class <i>no").toolTip()
     user.press("Slice")
     assert user.map.picture.axes[0].label == "age<limit"

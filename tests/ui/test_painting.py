@@ -134,7 +134,7 @@ def test_scrub_step_and_play(user):
     np.testing.assert_array_equal(boundary(user), final)
 
 
-def test_typing_lambda_and_a_remedy(user):
+def test_typing_lambda_and_a_remedy(short_runs, user):
     user.type("λ value", "0,00025")
     assert user.scene.model.strength == 0.00025
     user.type("λ value", "lots")
@@ -147,7 +147,7 @@ def test_typing_lambda_and_a_remedy(user):
     assert "converged" in user.sentence
 
 
-def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(open_window):
+def test_every_solver_can_be_chosen_and_shows_its_settings_and_its_step(short_runs, open_window):
     user = open_window(sample(look__tab="step"))
     user.key("Home")
     for solver in SOLVERS.values():

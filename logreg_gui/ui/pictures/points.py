@@ -136,6 +136,8 @@ def _numbers(state: ViewState, cloud: Cloud, sizes: Vector, view: Viewport) -> l
     if not _has_numbers(cloud):
         return []
     several = np.flatnonzero((spots.totals > 1) & view.frame.holds(*cloud.places.T))
+    if not len(several):
+        return []
     marks: list[Mark] = []
     # Boxes that a number must keep out of: their middles, and half their sizes.
     taken, halves = view.pixels(cloud.places[several]), np.outer(sizes[several], (0.4, 0.4)) * theme.scale
