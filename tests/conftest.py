@@ -1,9 +1,14 @@
 import gc
 import os
+import sys
 import threading
+from importlib.util import find_spec
+from pathlib import Path
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+if sys.platform == "win32":  # offscreen, Qt finds no font there by itself
+    os.environ.setdefault("QT_QPA_FONTDIR", str(Path(find_spec("ziafont").origin).with_name("fonts")))
 
 import numpy as np
 import pytest

@@ -128,7 +128,7 @@ def test_a_file_keeps_the_source_and_never_the_permission(tmp_path, capsys):
     trace, path = tmp_path / "ran", tmp_path / "own.logreg"
     text = f"open({str(trace)!r}, 'w').close()\n{TEMPLATE}"
     files.save(path, racing(text))
-    assert json.loads(path.read_text())["scene"]["solvers"][0]["code"] == text
+    assert json.loads(path.read_bytes())["scene"]["solvers"][0]["code"] == text
     results = analysed(having(files.load(path), look__tab="step"))
     assert [results.outcome(run) for run in results.runs] == [Outcome.NOT_RUN, Outcome.CONVERGED]
     with pytest.raises(InputError, match="heavy_ball has not run"):
