@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,12 @@ from logreg_gui.ui.teaching.player import shipped_lessons
 from logreg_gui.ui.window import launch
 
 KEPT_BY_MACOS = "Ctrl+H", "Ctrl+Alt+H", "Ctrl+M", "Ctrl+Space", "Ctrl+Tab", "Ctrl+`", "Ctrl+Meta+F", "Ctrl+Shift+Q"
+
+
+def test_an_install_holds_every_package():
+    root = Path(__file__).parents[1]
+    listed = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
+    assert {".".join(path.parent.relative_to(root).parts) for path in root.glob("logreg_gui/**/*.py")} <= set(listed)
 
 
 def test_a_pipe_gets_utf_8_whatever_the_code_page(tmp_path):

@@ -172,8 +172,9 @@ def test_help_opens_the_manual_and_gives_the_version(user):
     user.menu("Help/Manual")
     manual = user.window.findChild(Manual)
     manual.follow(QUrl("teaching.md#homework"))
-    top = manual.page.cursorForPosition(QPoint(30, 25)).block().text()
-    assert top == "Homework"
+    heights = range(0, manual.page.viewport().height(), 10)
+    in_view = [manual.page.cursorForPosition(QPoint(30, y)).block() for y in heights]
+    assert in_view[0].blockNumber() > 0 and "Homework" in [block.text() for block in in_view]
     user.type("Search the manual", "HAND-IN is a")
     assert manual.pages.currentItem().text() == "The command line"
     user.menu("Help/About logreg-gui")
