@@ -230,11 +230,11 @@ class Plot(pg.GraphicsView):
         if self.drag is None and event.angleDelta().y():
             self._scroll(self._pointer(event), 0.9987 ** event.angleDelta().y())
 
-    def viewportEvent(self, event: QEvent) -> bool:
+    def event(self, event: QEvent) -> bool:
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
             self._scroll(self._pointer(event), 0.4 ** event.value())  # a trackpad's pinch
             return True
-        return super().viewportEvent(event)
+        return super().event(event)
 
     def _scroll(self, pointer: Pointer, factor: float) -> None:
         self.say("")
