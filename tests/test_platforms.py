@@ -4,8 +4,10 @@ import os
 import subprocess
 import sys
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QFileOpenEvent, QKeySequence
@@ -14,7 +16,8 @@ from logreg_gui.cli import system
 from logreg_gui.data.presets import PRESETS
 from logreg_gui.limits import InputError
 from logreg_gui.scene import files
-from logreg_gui.scene.sources import opening_scene
+from logreg_gui.scene.paths import changed
+from logreg_gui.scene.sources import opening_scene, reseeded
 from logreg_gui.scene.writing import write_bytes
 from logreg_gui.ui.teaching.player import shipped_lessons
 from logreg_gui.ui.window import launch
@@ -26,6 +29,15 @@ def test_an_install_holds_every_package():
     root = Path(__file__).parents[1]
     listed = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["tool"]["setuptools"]["packages"]
     assert {".".join(path.parent.relative_to(root).parts) for path in root.glob("logreg_gui/**/*.py")} <= set(listed)
+
+
+def test_a_sample_that_another_machine_rounded_is_drawn_anew():
+    scene = opening_scene()
+    table, first = scene.data.table, scene.data.table.columns[0]
+    values = np.nextafter(first.values, np.inf)
+    values[0] += 1e-4  # moved by hand
+    drawn = reseeded(changed(scene, "data.table", table.with_column(replace(first, values=values))))
+    assert drawn.data.table.columns[0].values.tolist() == [values[0], *reseeded(scene).data.table.columns[0].values[1:]]
 
 
 def test_a_pipe_gets_utf_8_whatever_the_code_page(tmp_path):
@@ -50,12 +62,12 @@ def test_a_file_that_another_program_holds_is_named_and_kept(tmp_path):
 def test_saving_outlasts_a_virus_scanner(tmp_path, monkeypatch):
     refusals = [PermissionError(), PermissionError()]
 
-    def replace(draft, path):
+    def refusing(draft, path):
         if refusals:
             raise refusals.pop()
         os.replace(draft, path)
 
-    monkeypatch.setattr(Path, "replace", replace)
+    monkeypatch.setattr(Path, "replace", refusing)
     monkeypatch.setattr(sys, "platform", "win32")
     write_bytes(tmp_path / "scene", b"new")
     assert (tmp_path / "scene").read_bytes() == b"new"

@@ -19,7 +19,7 @@ from logreg_gui.engine.optimum import Optimum, find_optimum
 from logreg_gui.engine.plane import Frame
 from logreg_gui.engine.problem import Problem
 from logreg_gui.engine.statistics import covariance_root
-from logreg_gui.scene.originals import differing
+from logreg_gui.scene.originals import SAMPLE_ROUNDING, differing
 from logreg_gui.scene.scene import Data, Sample
 
 DRAWS, FANNED = 200, 40  # the estimates, and those of them whose boundary is drawn
@@ -58,7 +58,8 @@ def known_truth(data: Data, seed: int) -> Sample | None:
     if sample is None or data.left_out:
         return None
     made = generate(sample.name, sample.size, sample.noise, seed)
-    return sample if np.array_equal(made.ids, data.table.ids) and not differing(data.table, made).any() else None
+    is_moved = differing(data.table, made, SAMPLE_ROUNDING).any()
+    return sample if np.array_equal(made.ids, data.table.ids) and not is_moved else None
 
 
 def draw_again(model: Model, optimum: Optimum, truth: Sample | None) -> Iterator[Draws | None]:

@@ -11,6 +11,8 @@ from logreg_gui.limits import MAX_WEIGHTS, counted
 from logreg_gui.scene.scene import Data
 from logreg_gui.weak_cache import weak_cache
 
+SAMPLE_ROUNDING = 1e-9  # a sample that is drawn again on another machine differs in its last digits
+
 
 def read_alike(original: Table, before: Table, after: Table) -> Table:
     """Change the original's kinds and missing codes as those of the edited table changed from `before` to `after`."""
@@ -56,20 +58,20 @@ def _matched(now: Column, then: Column, values: np.ndarray, old_codes: np.ndarra
     )
 
 
-def differing(table: Table, original: Table) -> np.ndarray:
+def differing(table: Table, original: Table, tolerance: float = 0.0) -> np.ndarray:
     """Mark the rows that are in both tables, with other values."""
     if not len(original):
         return np.zeros(len(table), dtype=bool)
     first = slice(len(original))
     if np.array_equal(table.ids[first], original.ids):  # no row was deleted, so none need be looked for
         added = np.zeros(len(table) - len(original), dtype=bool)
-        return np.append(_unequal(table, first, original, first), added)
+        return np.append(_unequal(table, first, original, first, tolerance), added)
     numbered = original.ids[-1] == len(original) - 1  # then an id is a position
     rows = np.minimum(table.ids if numbered else np.searchsorted(original.ids, table.ids), len(original) - 1)
-    return _unequal(table, slice(None), original, rows) & (original.ids[rows] == table.ids)
+    return _unequal(table, slice(None), original, rows, tolerance) & (original.ids[rows] == table.ids)
 
 
-def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | Rows) -> np.ndarray:
+def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | Rows, tolerance: float) -> np.ndarray:
     other = np.zeros(len(table.ids[rows]), dtype=bool)
     for now, then in zip(table.columns, original.columns):
         if now.values is not then.values:
@@ -80,6 +82,8 @@ def _unequal(table: Table, rows: slice, original: Table, original_rows: slice | 
                 places = [positions.get(level, k) for k, level in enumerate(then.levels)]
                 was = np.append(places, np.nan)[np.nan_to_num(was, nan=-1).astype(np.intp)]
             unequal = now.values[rows] != was
+            if tolerance:
+                unequal &= ~(np.abs(now.values[rows] - was) <= tolerance)
             if then.has_missing:
                 unequal &= ~(np.isnan(now.values[rows]) & np.isnan(was))
             other |= unequal

@@ -15,7 +15,7 @@ from logreg_gui.data.table import Table, find
 from logreg_gui.limits import MAX_CLASSES, InputError
 from logreg_gui.scene.framing import framed
 from logreg_gui.scene.grouping import as_counts, counted_rows, leaving_out_as, source_table
-from logreg_gui.scene.originals import differing, read_alike, with_shared_levels
+from logreg_gui.scene.originals import SAMPLE_ROUNDING, differing, read_alike, with_shared_levels
 from logreg_gui.scene.paths import changed
 from logreg_gui.scene.scene import Data, Grouping, ModelSpec, Sample, Scene, SolverSpec, Start, Term
 from logreg_gui.scene.terms import checked_terms, columns_of, plain_terms
@@ -54,7 +54,7 @@ def resampled(scene: Scene, sample: Sample | None, seed: int) -> Scene:
     if old is None or sample is None:
         return replace(scene, seed=seed)
     before, fresh = _sample_data(old, scene.seed).table, _sample_data(sample, seed).table
-    theirs = (table.ids >= old.size) | differing(table, before)
+    theirs = (table.ids >= old.size) | differing(table, before, SAMPLE_ROUNDING)
     touched = np.union1d(table.ids[theirs], np.setdiff1d(before.ids, table.ids))
     merged = table.take(theirs).joined(fresh.take(~np.isin(fresh.ids, touched)))
     return replace(scene, seed=seed, data=replace(scene.data, table=merged, sample=sample))
