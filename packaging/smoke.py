@@ -218,6 +218,8 @@ def test_a_double_click_opens_a_file_without_a_console(app):
     program = app.window_program.read_bytes()
     header = int.from_bytes(program[60:64], "little")
     assert program[header + 92] == 2  # the subsystem: 3 would bring up a console
+    # Windows merges the user's file types with the machine's. Wine looks only at the machine's.
+    assert app.call("reg", "copy", r"HKCU\Software\Classes", r"HKLM\Software\Classes", "/s", "/f").returncode == 0
     files.save(app.home / "week.lesson", Lesson("Week", (Slide(scene=opening_scene()),)))
     for path in scene_file(app), app.home / "week.lesson":
         with app.window(path.stem, "start", "/wait", "/unix", str(path)):
