@@ -18,6 +18,7 @@ from logreg_gui.runtime.scheduler import Scheduler
 SHOW_PARTIAL_AFTER = 0.012
 GIVE_WAY_AFTER = 0.1  # cancelling at every mouse move would draw nothing
 GIVE_UP_AFTER = 0.4  # even if nothing has been shown
+LONG_WORK = 0.3  # quicker work frees little, and would be slowed by asking for that memory again
 IDLE_AFTER = 0.1  # by then the window has let go of the old results
 
 
@@ -62,15 +63,16 @@ class Worker(Generic[R]):
 
     def _serve(self) -> None:
         np.seterr(all="ignore")  # a diverging solver overflows, and its run says so
-        scheduler = Scheduler()
+        scheduler, began = Scheduler(), perf_counter()
         while True:
-            if not self._wait(IDLE_AFTER):
+            if perf_counter() - began > LONG_WORK and not self._wait(IDLE_AFTER):
                 give_back_freed_memory()
-                self._wait(None)
+            self._wait(None)
             with self._changed:
                 request, self._waiting = self._waiting, None
             if self._stopping or request is None:
                 return
+            began = perf_counter()
             try:
                 self._answer(scheduler, request)
             except CancelledError:

@@ -48,7 +48,8 @@ class Screen(QObject):
         timeout.start(60_000)
         self._wanted, began = wanted, perf_counter()
         act()
-        self._loop.exec()
+        if self._wanted:  # the act may have painted at once
+            self._loop.exec()
         assert self._wanted is None, "never painted"
         return 1000 * (self._painted_at - began)
 

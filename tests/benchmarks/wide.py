@@ -70,7 +70,7 @@ def window(screen, folder):
         for name, scene in scenes(size):
             screen.until_painted(partial(session.load, "", scene), wanted)
             move = screen.grab_point()
-            lag = median(screen.until_painted(move, wanted) for _ in range(7 if size == 500 else 3))
+            lag = median(screen.until_painted(move, wanted) for _ in range(5))
             screen.release()
             yield row(f"wide: {what} follows, {size:,} points, {name} (ms)", lag, 100, "100 ms", target)
     for size in 500, 100_000:
