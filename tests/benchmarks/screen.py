@@ -101,4 +101,4 @@ def circling(step):
 
 
 def is_current(state):
-    return state.results is not None and state.results.scene.data is state.scene.data and bool(state.results.runs)
+    return state.results is not None and state.results.scene.data == state.scene.data and bool(state.results.runs)
