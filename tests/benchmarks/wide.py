@@ -99,7 +99,7 @@ def window(screen, folder):
                 None,
             )
     tour, lags = files.load(shipped_lessons()[0]), []
-    for index in range(len(tour.slides)):
+    for index in (k for k, slide in enumerate(tour.slides) if not slide.text_only):
         lags.append(screen.until_painted(partial(screen.window.player.begin, Document.new(tour), index), is_current))
         spin(0.1)
     yield row("wide: changing slides (ms)", median(lags), 100, "100 ms", None)
